@@ -1,0 +1,155 @@
+"""RankED's ranking and sorting losses, exact, in the time of one sort.
+
+Shapes: B images, each H rows by W columns. N pixels count, and P of them are positives.
+"""
+
+import math
+
+import torch
+from torch import Tensor
+
+from .ramp import Ramps, ramp_axis
+
+_TINY = 1e-10
+
+
+def rank_sort_loss(
+    scores: Tensor,
+    certainty: Tensor,
+    delta: float = 0.1,
+    sort_weight: float = 2.0,
+    *,
+    sort_delta: float | None = None,
+    interpolated: bool = False,
+    ignore: Tensor | None = None,
+) -> Tensor:
+    """Rank edge pixels above background, and surer edges above doubtful ones.
+
+    All pixels of the batch share one ranking. The gradient is RankED's error-driven update, not
+    the derivative of the value.
+
+    Args:
+        scores: (B, 1, H, W) edge probabilities, of any floating type.
+        certainty: (B, 1, H, W) annotator agreement in [0, 1]; 0 is background.
+        delta: Half-width, in the scores' units, of the ramp that softens each comparison.
+        sort_weight: Weight of the sorting error beside the ranking error.
+        sort_delta: The sorting error's own half-width; `delta` by default.
+        interpolated: Rank by interpolated average precision, as RankED does on NYUD.
+        ignore: (B, 1, H, W) mask of the pixels to leave out, whatever their certainty.
+
+    Returns:
+        Rank + sort_weight * Sort, a scalar of at least single precision. A perfect order costs
+        nothing:
+
+        >>> scores = torch.tensor([[[[0.9, 0.6, 0.1]]]])
+        >>> rank_sort_loss(scores, torch.tensor([[[[1.0, 0.5, 0.0]]]]))
+        tensor(0.)
+    """
+    sort_delta = delta if sort_delta is None else sort_delta
+    _check_settings(delta, sort_delta, sort_weight)
+    _check_tensors(scores, certainty, ignore)
+
+    # Widened before anything else, so a scaled gradient is rounded to half precision only once.
+    scores = scores.flatten().to(torch.promote_types(scores.dtype, torch.float32))
+    certainty = certainty.flatten()
+    if ignore is not None:
+        kept = ignore.flatten().logical_not().nonzero()[:, 0]
+        scores, certainty = scores.index_select(0, kept), certainty.index_select(0, kept)
+
+    # The prefix sums need float64, which Apple GPUs lack.
+    device = torch.device("cpu") if scores.is_mps else scores.device
+    ascending, order = _sort(scores.detach().to(device).double())
+    certainty = certainty.detach().to(device).index_select(0, order)
+    is_positive = certainty > 0
+    positives = is_positive.nonzero()[:, 0]
+    if len(positives) == 0:
+        return (scores * 0).sum()
+
+    error, gradient = _rank(ramp_axis(ascending, delta), is_positive, positives, interpolated)
+    if sort_weight:
+        sort_axis = ramp_axis(ascending[positives], sort_delta)
+        sort_error, sort_gradient = _sort_by_certainty(sort_axis, certainty[positives].double())
+        error = error + sort_weight * sort_error
+        gradient.index_add_(0, positives, sort_gradient, alpha=sort_weight)
+
+    gradient = torch.empty_like(gradient).scatter_(0, order, gradient / len(positives))
+    # The second term is zero, and has the gradient that we assign.
+    return error.mean().to(scores) + ((scores - scores.detach()) * gradient.to(scores)).sum()
+
+
+def _sort(values: Tensor) -> tuple[Tensor, Tensor]:
+    """Sort float64 values by their bits: on a CPU, torch sorts integers several times faster."""
+    bits = values.view(torch.int64)
+    order = (bits ^ ((bits >> 63) & (2**63 - 1))).argsort()
+    return values.index_select(0, order), order
+
+
+def _rank(
+    axis: Tensor, is_positive: Tensor, positives: Tensor, interpolated: bool
+) -> tuple[Tensor, Tensor]:
+    """Return each positive's ranking error (P,) and the gradient of their sum (N,)."""
+    ramps = Ramps(axis, axis[positives])
+    classes = torch.stack([is_positive, ~is_positive]).to(axis.dtype)
+    positives_above, negatives_above = ramps.sum_above(classes)
+    if interpolated:
+        # A pixel counts itself in full, and takes the best precision at any higher recall.
+        error = (negatives_above / (positives_above + 0.5 + negatives_above)).cummin(0).values
+    else:
+        error = negatives_above / (positives_above + negatives_above)
+    # The negatives share each positive's error in proportion to how far they are above it.
+    gradient = ramps.spread(error / negatives_above.clamp(min=_TINY))
+    return error, gradient.index_copy_(0, positives, -error)
+
+
+def _sort_by_certainty(axis: Tensor, certainty: Tensor) -> tuple[Tensor, Tensor]:
+    """Return each positive's sorting error (P,) and the gradient of their sum (P,)."""
+    distinct, levels = certainty.unique(return_inverse=True)
+    top_level = len(distinct) - 1
+    bits = top_level.bit_length()
+
+    ramps = Ramps(axis, axis)
+    weights = torch.stack([torch.ones_like(certainty), 1 - certainty])
+    above, doubt = ramps.sum_above(weights)
+    weaker_above, weaker_doubt = ramps.sum_above_at_lower_levels(weights, levels, bits)
+    target = (doubt - weaker_doubt) / (above - weaker_above)
+    error = (weaker_doubt - weaker_above * target) / above
+
+    # The less certain pixels above a positive share its error. Reversing both the scores and the
+    # levels turns that transposed sum into one of the same kind.
+    shares = (error / weaker_above.clamp(min=_TINY)).flip(0)
+    mirrored = -axis.flip(0)
+    blame = Ramps(mirrored, mirrored).sum_above_at_lower_levels(
+        shares[None], top_level - levels.flip(0), bits
+    )
+    return error, blame[0].flip(0) - error
+
+
+def _check_settings(delta: float, sort_delta: float, sort_weight: float) -> None:
+    if not (0 < delta < math.inf and 0 < sort_delta < math.inf):
+        raise ValueError(f"delta and sort_delta must be positive, not {delta} and {sort_delta}")
+    if not 0 <= sort_weight < math.inf:
+        raise ValueError(f"sort_weight must be 0 or more, not {sort_weight}")
+
+
+def _check_tensors(scores: Tensor, certainty: Tensor, ignore: Tensor | None) -> None:
+    for name, tensor in ("certainty", certainty), ("ignore", ignore):
+        if tensor is not None and tensor.shape != scores.shape:
+            raise ValueError(
+                f"scores have shape {tuple(scores.shape)}, but {name} has {tuple(tensor.shape)}"
+            )
+    if scores.numel() == 0:
+        return
+    if ignore is not None:
+        certainty = certainty.masked_fill(ignore.bool(), 0)
+    # One transfer from the device serves every check.
+    extremes = torch.stack([*scores.detach().aminmax(), *certainty.detach().float().aminmax()])
+    lowest_score, highest_score, lowest_label, highest_label = extremes.tolist()
+    if not (math.isfinite(lowest_score) and math.isfinite(highest_score)):
+        raise ValueError(
+            "the scores contain NaN or infinity; if training diverged, lower the learning rate"
+        )
+    if not 0 <= lowest_label <= highest_label <= 1:
+        raise ValueError(
+            f"certainty labels must lie in [0, 1], but range from {lowest_label:g} to "
+            f"{highest_label:g}; divide 8-bit labels by 255, and mark pixels to skip with `ignore`"
+        )
