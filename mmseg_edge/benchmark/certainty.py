@@ -1,0 +1,48 @@
+"""How far the annotators of an image agree on each of its edge pixels.
+
+Shapes: K annotators, H rows by W columns.
+"""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..io import as_annotations
+from .matching import check_max_dist, match_subsets
+
+
+def annotator_certainties(
+    annotators: Iterable[ArrayLike], max_dist: float = 0.0075
+) -> NDArray[np.float32]:
+    """Give each annotator's pixels the share of annotators who drew them, as (K, H, W).
+
+    Another annotator agrees on a pixel if the benchmark's matching pairs it with one of theirs.
+    With `max_dist=0` only the very same pixel counts, which is plain label averaging.
+    """
+    check_max_dist(max_dist)
+    annotations = as_annotations(annotators)
+    pixels = [np.divmod(np.flatnonzero(edges), edges.shape[1]) for edges in annotations]
+    votes = [np.ones(len(rows), np.float32) for rows, _ in pixels]
+    for first, second in combinations(range(len(annotations)), 2):
+        everything = np.ones((1, len(votes[first])), bool)
+        (matches,) = match_subsets(pixels[first], everything, annotations[second], max_dist)
+        votes[first][matches[matches >= 0]] += 1
+        votes[second][matches >= 0] += 1
+    certainties = np.zeros(annotations.shape, np.float32)
+    certainties[annotations] = np.concatenate(votes) / len(annotations)
+    return certainties
+
+
+def certainty_map(annotators: Iterable[ArrayLike], max_dist: float = 0.0075) -> NDArray[np.float32]:
+    """Merge one image's (H, W) annotations into RankED's training target, in [0, 1].
+
+    Strokes that lie within `max_dist` of the image's diagonal of each other support each other:
+
+    >>> first, second = np.zeros((2, 100, 100), bool)
+    >>> first[10], second[11], second[50] = True, True, True
+    >>> certainty_map([first, second])[[10, 11, 50, 90], 0].tolist()
+    [1.0, 1.0, 0.5, 0.0]
+    """
+    return annotator_certainties(annotators, max_dist).max(axis=0)

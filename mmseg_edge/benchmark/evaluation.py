@@ -1,0 +1,69 @@
+"""Scoring a whole dataset, from arrays or from folders."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike, NDArray
+from tqdm import tqdm
+
+from ..io import MAP_SUFFIXES, naming, pair_by_stem, read_annotations, read_edge_map
+from .counts import Protocol, edge_counts
+from .scores import Scores, summarize
+
+
+def evaluate(
+    maps: Iterable[ArrayLike],
+    annotations: Iterable[Iterable[ArrayLike]],
+    *,
+    workers: int | None = None,
+    **settings: Any,
+) -> Scores:
+    """Score edge maps as the BSDS boundary benchmark does.
+
+    Args:
+        maps: An (H, W) array for each image: floats in [0, 1], or 8- or 16-bit integers.
+        annotations: For each image, a list of (H, W) maps of 0 and 1, one for each annotator.
+        workers: How many threads to use; one for each core by default.
+        **settings: The fields of `Protocol`, such as `nms=False` for maps that are thin already.
+
+    >>> import numpy as np
+    >>> line = np.zeros((200, 200))
+    >>> line[100] = 1
+    >>> evaluate([np.roll(line, 2, axis=0)], [[line]], nms=False).ods
+    1.0
+    """
+    protocol = Protocol(**settings)
+
+    def count(index: int, pair: tuple[ArrayLike, Iterable[ArrayLike]]) -> NDArray:
+        with naming(f"image {index}"):
+            return edge_counts(*pair, protocol)
+
+    return summarize(_in_threads(count, enumerate(zip(maps, annotations, strict=True)), workers))
+
+
+def evaluate_folders(
+    maps: str | Path, annotations: str | Path, *, workers: int | None = None, **settings: Any
+) -> Scores:
+    """Score a folder of edge maps against a folder of BSDS-style .mat files of the same names."""
+    protocol = Protocol(**settings)
+    pairs = pair_by_stem(Path(maps), MAP_SUFFIXES, Path(annotations))
+
+    def count(map_path: Path, label_path: Path) -> NDArray:
+        edge_map, annotators = read_edge_map(map_path), read_annotations(label_path)
+        with naming(map_path):
+            return edge_counts(edge_map, annotators, protocol)
+
+    counts = _in_threads(count, pairs, workers)
+    return summarize(tqdm(counts, total=len(pairs), unit="image", disable=None, leave=False))
+
+
+def _in_threads(
+    count: Callable[..., NDArray], arguments: Iterable[tuple], workers: int | None
+) -> Iterable[NDArray]:
+    if workers is not None and workers < 1:
+        raise ValueError(f"workers must be 1 or more, not {workers}")
+    # The kernels release the GIL, so threads scale without copying arrays between processes.
+    parallel = Parallel(workers or -1, prefer="threads", return_as="generator")
+    return parallel(delayed(count)(*each) for each in arguments)

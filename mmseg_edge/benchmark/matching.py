@@ -1,0 +1,101 @@
+"""One-to-one matching of edge pixels within a radius.
+
+A matching has as many pairs as possible and, among those, the least total distance.
+
+Shapes: N candidate pixels, M pixels of an annotator, T subsets of the candidates.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from .assignment import assign_subsets
+
+MAX_DIST_LIMIT = 0.1
+MAX_PAIRS = 200_000_000
+_COSTS_PER_PIXEL = 100
+
+
+def check_max_dist(max_dist: float) -> None:
+    """Refuse a tolerance that cannot be a share of the image's diagonal."""
+    if not 0 <= max_dist <= MAX_DIST_LIMIT:
+        raise ValueError(
+            f"max_dist is a share of the image's diagonal, not a number of pixels: it must lie in "
+            f"[0, {MAX_DIST_LIMIT}] (BSDS500 uses 0.0075), not {max_dist}"
+        )
+
+
+def match_subsets(
+    candidates: tuple[NDArray, ...],
+    subsets: NDArray[np.bool_],
+    annotator: NDArray[np.bool_],
+    max_dist: float,
+) -> NDArray[np.int32]:
+    """Match each subset of the candidates with an annotator's pixels.
+
+    Each matching is repaired from the one before, so similar subsets in a row are nearly free.
+
+    Args:
+        candidates: The rows (N,) and columns (N,) of distinct pixels.
+        subsets: (T, N), which candidates take part in each matching.
+        annotator: An (H, W) mask.
+        max_dist: The longest distance in a pair, as a share of the mask's diagonal.
+
+    Returns:
+        (T, M): the candidate paired with each of the annotator's pixels, in row order, or -1.
+    """
+    radius = max_dist * math.hypot(*annotator.shape)
+    reach = int(radius)
+    numbers = np.full(np.add(annotator.shape, 2 * reach), -1, np.int32)
+    numbers[candidates[0] + reach, candidates[1] + reach] = np.arange(len(candidates[0]))
+
+    distances = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1])
+    disc = distances <= radius
+    width = numbers.shape[1]
+    offsets, corners = (_flat_positions(mask, width) for mask in (disc, annotator))
+    # Whole-number costs keep the solver's arithmetic exact.
+    costs = np.rint(distances[disc] * _COSTS_PER_PIXEL).astype(np.int32)
+
+    starts = _count_pairs(numbers.ravel(), corners, offsets)
+    if starts[-1] > MAX_PAIRS:
+        raise ValueError(
+            f"more than {MAX_PAIRS:,} pairs of pixels lie within {radius:.0f} pixels of each "
+            "other; lower max_dist or the image's size"
+        )
+    pair_costs, neighbours = _list_pairs(numbers.ravel(), corners, offsets, costs, starts[-1])
+    graph = csr_array((pair_costs, neighbours, starts), shape=(len(corners), subsets.shape[1]))
+    return assign_subsets(graph, subsets)
+
+
+def _flat_positions(mask: NDArray[np.bool_], width: int) -> NDArray[np.intp]:
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return rows * width + columns
+
+
+@njit(cache=True, nogil=True)
+def _count_pairs(numbers: NDArray, corners: NDArray, offsets: NDArray) -> NDArray:
+    starts = np.zeros(len(corners) + 1, np.int64)
+    total = 0
+    for index, corner in enumerate(corners):
+        if total <= MAX_PAIRS:
+            for offset in offsets:
+                total += numbers[corner + offset] >= 0
+        starts[index + 1] = total
+    return starts
+
+
+@njit(cache=True, nogil=True)
+def _list_pairs(
+    numbers: NDArray, corners: NDArray, offsets: NDArray, costs: NDArray, total: int
+) -> tuple[NDArray, NDArray]:
+    # Always writing, and advancing only on a hit, avoids a branch; that needs one spare slot.
+    pair_costs, neighbours = np.empty(total + 1, np.int32), np.empty(total + 1, np.int32)
+    pair = 0
+    for corner in corners:
+        for index, offset in enumerate(offsets):
+            pair_costs[pair], neighbours[pair] = costs[index], numbers[corner + offset]
+            pair += neighbours[pair] >= 0
+    return pair_costs[:total], neighbours[:total]

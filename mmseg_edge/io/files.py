@@ -1,0 +1,49 @@
+"""Finding files, and naming them in errors."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def naming(subject: object) -> Iterator[None]:
+    """Put `subject`, usually a path, in front of any ValueError raised inside."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{subject}: {error}") from error
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Report any failure of a decoder as a ValueError; each library has its own kinds."""
+    try:
+        yield
+    except Exception as error:
+        raise ValueError(f"cannot be read ({error})") from error
+
+
+def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
+    """List a folder's files that have one of the lower-case `suffixes`, skipping hidden ones."""
+    files: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() not in suffixes or path.name.startswith("."):
+            continue
+        if path.stem in files:
+            raise ValueError(f"{files[path.stem]} and {path} stand for the same image; keep one")
+        files[path.stem] = path
+    if not files:
+        raise ValueError(f"{folder} holds no {' or '.join(suffixes)} files")
+    return files
+
+
+def pair_by_stem(
+    folder: Path, suffixes: Collection[str], label_folder: Path
+) -> list[tuple[Path, Path]]:
+    """Pair each file of `folder` with its annotations. None may be left over on either side."""
+    files, labels = files_by_stem(folder, suffixes), files_by_stem(label_folder, [".mat"])
+    for found, other, other_folder in (labels, files, folder), (files, labels, label_folder):
+        if alone := sorted(found.keys() - other.keys()):
+            more = f", nor for {len(alone) - 1} more" if len(alone) > 1 else ""
+            raise ValueError(f"{other_folder} has no file for {found[alone[0]]}{more}")
+    return [(path, labels[stem]) for stem, path in files.items()]
