@@ -1,0 +1,14 @@
+default_scope = "mmseg"
+custom_imports = dict(imports=["mmseg_edge.plugin"])
+
+default_hooks = dict(
+    logger=dict(type="LoggerHook", interval=50, log_metric_by_epoch=False),
+    checkpoint=dict(type="CheckpointHook", by_epoch=False, interval=5000, max_keep_ckpts=2),
+    calibration=dict(type="CalibrationHook"),
+    visualization=dict(type="SegVisualizationHook"),
+)
+visualizer = dict(type="EdgeVisualizer", vis_backends=[dict(type="LocalVisBackend")])
+log_processor = dict(by_epoch=False, window_size=50)
+env_cfg = dict(dist_cfg=dict(backend="nccl"))
+randomness = dict(seed=0, diff_rank_seed=True)
+tta_model = dict(type="EdgeTTAModel")

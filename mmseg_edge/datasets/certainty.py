@@ -1,0 +1,61 @@
+"""Certainties for training, computed once."""
+
+import hashlib
+import uuid
+from pathlib import Path
+
+import numpy as np
+from mmcv.transforms import BaseTransform
+from mmseg.registry import TRANSFORMS
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from ..benchmark import annotator_certainties
+
+# Raise this whenever `annotator_certainties` starts to give other values.
+_DEFINITION = 1
+
+
+@TRANSFORMS.register_module()
+class CertaintyMap(BaseTransform):
+    """Add `certainties`: the share of annotators who agree on each edge pixel.
+
+    Results are cached on disk under a hash of the labels and the settings, so that a change to
+    either can never meet an old result.
+
+    Args:
+        method: "match" lets nearby strokes agree; "average" counts only the very same pixel.
+        max_dist: How near that is, as a share of the image's diagonal.
+        cache_dir: Where to keep the results; the user's cache folder by default.
+    """
+
+    def __init__(
+        self, method: str = "match", max_dist: float = 0.0075, cache_dir: str | None = None
+    ) -> None:
+        if method not in ("match", "average"):
+            raise ValueError(f"method must be 'match' or 'average', not {method!r}")
+        self.max_dist = max_dist if method == "match" else 0.0
+        self.cache_dir = Path(cache_dir or user_cache_path("mmseg-edge") / "certainty")
+
+    def transform(self, results: dict) -> dict:
+        if "outside" in results:
+            raise ValueError("CertaintyMap needs the whole image: put it before RandomEdgeCrop")
+        annotations = results["annotations"]
+        results["certainties"] = np.zeros(annotations.shape, np.float32)
+        results["certainties"][annotations] = self._edge_certainties(annotations)
+        return results
+
+    def _edge_certainties(self, annotations: NDArray[np.bool_]) -> NDArray[np.float32]:
+        key = hashlib.sha256(repr((_DEFINITION, self.max_dist, annotations.shape)).encode())
+        key.update(np.packbits(annotations).tobytes())
+        path = self.cache_dir / f"{key.hexdigest()}.npy"
+        try:
+            return np.load(path)
+        except (FileNotFoundError, EOFError, ValueError):
+            values = annotator_certainties(annotations, self.max_dist)[annotations]
+        # Other workers may be reading, so the file appears only once it is whole.
+        self.cache_dir.mkdir(parents=True, exist_ok=True)
+        unfinished = path.with_stem(uuid.uuid4().hex)
+        np.save(unfinished, values)
+        unfinished.replace(path)
+        return values

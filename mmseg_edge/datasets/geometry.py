@@ -1,0 +1,73 @@
+"""Geometric augmentation that keeps edge labels thin and connected."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from mmcv.transforms import BaseTransform
+from mmseg.registry import TRANSFORMS
+from numpy.typing import NDArray
+
+from .strokes import warp_strokes
+
+
+@TRANSFORMS.register_module()
+class RandomEdgeCrop(BaseTransform):
+    """Flip, rotate, scale and crop a sample in one step.
+
+    Where the crop reaches beyond the image it shows the image mirrored, and is marked `outside`.
+
+    Args:
+        crop_size: The rows and columns of the result.
+        scales: The factors to choose from.
+        rotations: How many evenly spaced angles to choose from; 1 never rotates.
+        flip_probability: The chance of a left-right flip.
+    """
+
+    def __init__(
+        self,
+        crop_size: tuple[int, int],
+        scales: Sequence[float] = (0.5, 1.0, 1.5),
+        rotations: int = 16,
+        flip_probability: float = 0.5,
+    ) -> None:
+        if min(crop_size) < 1 or min(scales) <= 0 or rotations < 1:
+            raise ValueError("crop_size, scales and rotations must all be positive")
+        self.crop_size = (crop_size[0], crop_size[1])
+        self.scales = scales
+        self.rotations = rotations
+        self.flip_probability = flip_probability
+
+    def transform(self, results: dict) -> dict:
+        image = results["img"]
+        matrix = self._random_matrix(image.shape[:2])
+        size = self.crop_size[::-1]
+        results["img"] = cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REFLECT)
+        results["img_shape"] = self.crop_size
+
+        strokes = results.get("certainties", results["annotations"]).astype(np.float32, copy=False)
+        warped = np.stack([warp_strokes(each, matrix, self.crop_size) for each in strokes])
+        results["annotations"] = warped > 0
+        if "certainties" in results:
+            results["certainties"] = warped
+
+        inside = ~results.get("outside", np.zeros(image.shape[:2], bool))
+        inside = cv2.warpAffine(inside.astype(np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
+        # A line along the image's border can round to a pixel that is only partly inside.
+        results["outside"] = (inside == 0) & ~results["annotations"].any(axis=0)
+        return results
+
+    def _random_matrix(self, image_shape: tuple[int, int]) -> NDArray[np.float64]:
+        """Draw the (2, 3) map from the image's (x, y, 1) to the crop's (x, y)."""
+        angle = 360 * np.random.randint(self.rotations) / self.rotations
+        linear = cv2.getRotationMatrix2D((0, 0), angle, np.random.choice(self.scales))[:, :2]
+        if np.random.rand() < self.flip_probability:
+            linear = linear * [-1, 1]
+
+        image, crop = np.array(image_shape[::-1]), np.array(self.crop_size[::-1])
+        # How far the crop's centre can leave the image's before a corner leaves the image.
+        slack = np.maximum(image - np.abs(np.linalg.inv(linear)) @ crop, 0) / 2
+        centre = (image - 1) / 2 + np.random.uniform(-slack, slack)
+        # A whole-pixel shift lets flips and quarter turns copy pixels with no blur.
+        shift = np.rint((crop - 1) / 2 - linear @ centre)
+        return np.column_stack([linear, shift])

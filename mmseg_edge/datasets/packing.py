@@ -1,0 +1,34 @@
+"""Handing a sample to the model."""
+
+from collections.abc import Sequence
+
+import torch
+from mmengine.structures import PixelData
+from mmseg.datasets import PackSegInputs
+from mmseg.registry import TRANSFORMS
+
+# What mmseg pads labels with, and its heads' default `ignore_index`.
+IGNORED = 255
+_META_KEYS = ("img_path", "annotation_path", "ori_shape", "img_shape", "flip", "flip_direction")
+
+
+@TRANSFORMS.register_module()
+class PackEdgeInputs(PackSegInputs):
+    """Pack a sample. Its `certainties` become `gt_edge_map`: (1, H, W) floats, 255 if ignored."""
+
+    def __init__(self, meta_keys: Sequence[str] = _META_KEYS) -> None:
+        super().__init__(meta_keys)
+
+    def transform(self, results: dict) -> dict:
+        packed = super().transform(results)
+        if "certainties" in results:
+            target = results["certainties"].max(axis=0)
+            if results.get("flip") or target.shape != results["img"].shape[:2]:
+                raise ValueError(
+                    "the image was flipped, resized or cropped without its edge labels; "
+                    "use RandomEdgeCrop in place of mmseg's geometric transforms"
+                )
+            if "outside" in results:
+                target[results["outside"]] = IGNORED
+            packed["data_samples"].gt_edge_map = PixelData(data=torch.from_numpy(target)[None])
+        return packed

@@ -1,0 +1,88 @@
+"""Keeping a model's calibration in step with its weights."""
+
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from mmengine.dataset import Compose, pseudo_collate
+from mmengine.dist import broadcast_object_list, is_main_process
+from mmengine.hooks import Hook
+from mmengine.model import is_model_wrapper
+from mmengine.runner import Runner
+from mmseg.registry import HOOKS
+from torch import Tensor
+
+from ..benchmark import certainty_map, evaluate
+from ..io import read_annotations_for
+
+
+@HOOKS.register_module()
+class CalibrationHook(Hook):
+    """Fit the calibration and threshold on training images, for each validation and checkpoint.
+
+    The images go through the config's `test_pipeline`, so they look as they will at test time.
+
+    Args:
+        images: How many images to use, evenly spread over the training set.
+        **settings: The fields of `mmseg_edge.benchmark.Protocol`, for choosing the threshold.
+    """
+
+    # After EMAHook, which swaps in the weights that are validated and saved.
+    priority = "LOW"
+
+    def __init__(self, images: int = 50, **settings: Any) -> None:
+        if images < 1:
+            raise ValueError(f"the calibration needs at least one image, not {images}")
+        self.images = images
+        self.settings = settings
+        self._fitted: dict[str, Tensor] = {}
+        self._weights_changed = False
+
+    def after_train_iter(self, runner: Runner, *args: Any, **kwargs: Any) -> None:
+        self._weights_changed = True
+
+    def before_val_epoch(self, runner: Runner) -> None:
+        model = _detector(runner)
+        if is_main_process():
+            self._refit(runner, model.state_dict())
+        fitted = [self._fitted]
+        broadcast_object_list(fitted)
+        if fitted[0]:
+            model.calibration.load_state_dict(fitted[0])
+
+    def before_save_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
+        self._refit(runner, checkpoint["state_dict"])
+        for name, value in self._fitted.items():
+            checkpoint["state_dict"][f"calibration.{name}"] = value
+
+    @torch.no_grad()
+    def _refit(self, runner: Runner, weights: Mapping[str, Tensor]) -> None:
+        if not self._weights_changed:
+            return
+        model = copy.deepcopy(_detector(runner)).eval()
+        model.load_state_dict(weights)
+        calibration, model.calibration = model.calibration.cpu(), type(model.calibration)()
+        model.calibration.to(model.data_preprocessor.device)
+
+        dataset, pipeline = runner.train_dataloader.dataset, Compose(runner.cfg.test_pipeline)
+        scores, annotations = [], []
+        for index in np.unique(np.linspace(0, len(dataset) - 1, self.images, dtype=int)):
+            (sample,) = model.test_step(pseudo_collate([pipeline(dataset.get_data_info(index))]))
+            scores.append(sample.pred_edge_map.data[0].cpu())
+            annotations.append(read_annotations_for(Path(sample.annotation_path), sample.ori_shape))
+
+        labels = (torch.from_numpy(certainty_map(each, max_dist=0)) for each in annotations)
+        calibration.fit(zip(scores, labels, strict=True))
+        result = evaluate(map(calibration, scores), annotations, **self.settings)
+        calibration.threshold.fill_(result.threshold)
+        runner.logger.info(
+            f"Calibrated on {len(scores)} training images: threshold {result.threshold:.3f}"
+        )
+        self._fitted, self._weights_changed = calibration.state_dict(), False
+
+
+def _detector(runner: Runner) -> Any:
+    return runner.model.module if is_model_wrapper(runner.model) else runner.model

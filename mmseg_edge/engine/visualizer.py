@@ -1,0 +1,34 @@
+"""Pictures of predictions."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from mmengine.dist import master_only
+from mmseg.registry import VISUALIZERS
+from mmseg.structures import SegDataSample
+from mmseg.visualization import SegLocalVisualizer
+from numpy.typing import NDArray
+
+from ..benchmark import certainty_map, suppress
+from ..io import read_annotations, to_8bit
+
+
+@VISUALIZERS.register_module()
+class EdgeVisualizer(SegLocalVisualizer):
+    """Draws `side_by_side` pictures for mmseg's `SegVisualizationHook`."""
+
+    @master_only
+    def add_datasample(
+        self, name: str, image: NDArray[np.uint8], data_sample: SegDataSample, **kwargs: Any
+    ) -> None:
+        super().add_datasample(name, side_by_side(image, data_sample), **kwargs)
+
+
+def side_by_side(image: NDArray[np.uint8], sample: SegDataSample) -> NDArray[np.uint8]:
+    """The RGB image, its labels if it has any, the edge map, and the edges at the threshold."""
+    strength = sample.pred_edge_map.data[0].cpu().numpy()
+    maps = [strength, suppress(strength) / 255 >= sample.edge_threshold]
+    if "annotation_path" in sample:
+        maps.insert(0, certainty_map(read_annotations(Path(sample.annotation_path))))
+    return np.hstack([image, *(np.dstack([to_8bit(each)] * 3) for each in maps)])

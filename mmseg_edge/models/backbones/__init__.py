@@ -1,0 +1,1 @@
+"""Backbones whose pretrained weights either fit or are refused."""

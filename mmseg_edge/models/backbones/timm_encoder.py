@@ -1,0 +1,75 @@
+"""Any timm model as a backbone."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+import timm
+import torch
+from mmengine.model import BaseModule
+from mmseg.registry import MODELS
+from torch import Tensor
+
+from .weights import load_exactly, read_weights, refuse_init_cfg
+
+
+@MODELS.register_module()
+class TimmEncoder(BaseModule):
+    """The (B, C, H, W) feature maps of a timm model. Building it needs no network.
+
+    Args:
+        model_name: The architecture, such as "resnet18".
+        weights: A timm name, such as "resnet18.a1_in1k", or a file. None starts from random ones.
+        out_indices: Which of timm's feature levels to return; timm's choice by default.
+        **kwargs: Passed to `timm.create_model`.
+    """
+
+    def __init__(
+        self,
+        model_name: str,
+        weights: str | None = None,
+        out_indices: Sequence[int] | None = None,
+        init_cfg: None = None,
+        **kwargs: Any,
+    ) -> None:
+        refuse_init_cfg(init_cfg or kwargs.get("pretrained"))
+        super().__init__()
+        self.weights = weights
+        with torch.device("meta"):
+            whole_model = timm.create_model(model_name, **kwargs)
+        self.whole_model_keys = {_plain(key) for key in whole_model.state_dict()}
+
+        # Transformers insist on their pretraining size unless told otherwise.
+        accepted = inspect.signature(type(whole_model)).parameters
+        options: dict[str, Any] = {key: on for key, on in _ANY_SIZE.items() if key in accepted}
+        if out_indices is not None:
+            options["out_indices"] = tuple(out_indices)
+        self.model = timm.create_model(model_name, features_only=True, **(options | kwargs))
+        self.out_channels = self.model.feature_info.channels()
+
+    def init_weights(self) -> None:
+        if self.weights is None:
+            return
+        own = self.model.state_dict()
+        own_keys = {_plain(key): key for key in own}
+        # Old files lack BatchNorm's step counters, which affect nothing.
+        weights = {key: value for key, value in own.items() if key.endswith("num_batches_tracked")}
+        for key, value in read_weights(self.weights).items():
+            # Only the classifier and the levels that we cut off may go unused.
+            if _plain(key) in own_keys or _plain(key) not in self.whole_model_keys:
+                weights[own_keys.get(_plain(key), key)] = value
+        load_exactly(self.model, weights, self.weights)
+
+    def forward(self, images: Tensor) -> list[Tensor]:
+        features = self.model(images.contiguous(memory_format=torch.channels_last))
+        if getattr(self.model, "output_fmt", None) == "NHWC":
+            return [level.permute(0, 3, 1, 2) for level in features]
+        return features
+
+
+_ANY_SIZE = {"dynamic_img_size": True, "strict_img_size": False}
+
+
+def _plain(key: str) -> str:
+    """timm's feature extractors nest a model under `model`, or flatten `a.0` into `a_0`."""
+    return key.removeprefix("model.").replace(".", "_")

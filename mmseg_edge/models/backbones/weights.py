@@ -1,0 +1,48 @@
+"""Reading pretrained weights, and loading them with no silent mismatch."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import timm
+from mmengine.logging import print_log
+from torch import Tensor, nn
+
+from ...io import decoding, naming
+
+
+def read_weights(source: str) -> dict[str, Tensor]:
+    """Read a state dict from a file, or download it by its timm name."""
+    if (path := Path(source).expanduser()).is_file():
+        with naming(source), decoding():
+            return timm.models.load_state_dict(str(path), weights_only=True)
+    if (
+        source.split(":")[0] == "hf-hub"
+        or source in timm.list_pretrained()
+        or (source in timm.list_models(pretrained=True, include_tags=False))
+    ):
+        return timm.create_model(source, pretrained=True).state_dict()
+    raise FileNotFoundError(f"the weights {source!r} are neither a file nor a name that timm knows")
+
+
+def load_exactly(module: nn.Module, weights: Mapping[str, Tensor], source: str) -> None:
+    """Load weights that have just the module's keys and shapes; leave it untouched otherwise."""
+    own = module.state_dict()
+    faults = {
+        "missing": [key for key in own if key not in weights],
+        "unexpected": [key for key in weights if key not in own],
+        "of another shape": [
+            key for key in own if key in weights and weights[key].shape != own[key].shape
+        ],
+    }
+    if report := [
+        f"{len(keys)} {kind}, such as {keys[0]}" for kind, keys in faults.items() if keys
+    ]:
+        raise ValueError(f"the weights {source!r} do not fit the model: {'; '.join(report)}")
+    module.load_state_dict(weights)
+    print_log(f"Loaded the weights {source}", logger="current")
+
+
+def refuse_init_cfg(init_cfg: object) -> None:
+    """mmengine's own ways to name pretrained weights would let a mismatch pass."""
+    if init_cfg:
+        raise ValueError("name this backbone's pretrained weights with `weights=...` instead")

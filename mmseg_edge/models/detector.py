@@ -1,0 +1,75 @@
+"""The segmentor: an image in, a calibrated edge map out.
+
+Shapes: B images, each H rows by W columns.
+"""
+
+from typing import Any
+
+from mmengine.config import ConfigDict
+from mmengine.structures import PixelData
+from mmseg.models.segmentors import EncoderDecoder
+from mmseg.registry import MODELS
+from mmseg.structures import SegDataSample
+from torch import Tensor
+from torch.nn.functional import interpolate, pad
+
+from .calibration import Calibration
+from .heads.base import EdgeHead
+
+
+@MODELS.register_module()
+class EdgeDetector(EncoderDecoder):
+    """mmseg's `EncoderDecoder` for edges.
+
+    Each prediction gets `pred_edge_map`, (1, H, W) strengths in [0, 1] at the image's own size,
+    and `edge_threshold`, the calibration's threshold.
+
+    Args:
+        test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
+            each window, is padded to a multiple of `size_divisor` (32).
+        **kwargs: Those of `EncoderDecoder`. The head's `in_channels` default to the backbone's.
+    """
+
+    def __init__(self, test_cfg: dict | None = None, **kwargs: Any) -> None:
+        test_cfg = ConfigDict({"mode": "whole", "size_divisor": 32, **(test_cfg or {})})
+        super().__init__(test_cfg=test_cfg, **kwargs)
+        self.calibration = Calibration()
+
+    def _init_decode_head(self, decode_head: dict) -> None:
+        if not self.with_neck and "in_channels" not in decode_head:
+            decode_head = {**decode_head, "in_channels": self.backbone.out_channels}
+        super()._init_decode_head(decode_head)
+        if not isinstance(self.decode_head, EdgeHead):
+            raise TypeError(f"EdgeDetector needs an edge head, not {decode_head['type']}")
+
+    def encode_decode(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
+        # At other sizes the strides round up, and enlarging the output would shift the edges.
+        height, width = inputs.shape[2:]
+        divisor = self.test_cfg.size_divisor
+        padded = pad(inputs, (0, -width % divisor, 0, -height % divisor), mode="replicate")
+        scores = super().encode_decode(padded, [{"img_shape": padded.shape[2:]}])
+        return scores[..., :height, :width]
+
+    def postprocess_result(
+        self, seg_logits: Tensor, data_samples: list[SegDataSample] | None = None
+    ) -> list[SegDataSample]:
+        """Calibrate the (B, 1, H, W) probabilities, which mmseg's signature calls logits."""
+        if seg_logits.isnan().any():
+            raise ValueError("the model's scores contain NaN: its weights or its input are broken")
+        data_samples = data_samples or [SegDataSample() for _ in seg_logits]
+        for scores, sample in zip(seg_logits, data_samples, strict=True):
+            strength = self.calibration(_undo_geometry(scores, sample.metainfo))
+            sample.pred_edge_map = PixelData(data=strength)
+            sample.edge_threshold = self.calibration.threshold.item()
+        return data_samples
+
+
+def _undo_geometry(scores: Tensor, meta: dict) -> Tensor:
+    """Reverse the test pipeline's padding, flip and resize on (1, H, W) scores."""
+    padding = meta.get("img_padding_size", meta.get("padding_size", ()))
+    scores = pad(scores, [-side for side in padding])
+    if meta.get("flip"):
+        dims = {"horizontal": [2], "vertical": [1], "diagonal": [1, 2]}
+        scores = scores.flip(dims[meta["flip_direction"]])
+    size = meta.get("ori_shape", scores.shape[1:])[:2]
+    return interpolate(scores[None], size, mode="bilinear")[0]

@@ -1,0 +1,1 @@
+"""Heads that turn a feature pyramid into edge logits."""

@@ -1,0 +1,1 @@
+"""Registered losses, thin over `mmseg_edge.ops`."""

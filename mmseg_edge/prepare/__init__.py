@@ -1,0 +1,1 @@
+"""Turning downloads into the folders that the datasets read."""

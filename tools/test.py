@@ -1,0 +1,7 @@
+"""MMSegmentation's own test script, and so its flags, without the need for mim."""
+
+import runpy
+from importlib.resources import files
+
+if __name__ == "__main__":
+    runpy.run_path(str(files("mmseg") / ".mim" / "tools" / "test.py"), run_name="__main__")
