@@ -15,7 +15,7 @@ from mmengine.runner import Runner
 from mmseg.registry import HOOKS
 from torch import Tensor
 
-from ..benchmark import certainty_map, evaluate
+from ..benchmark import evaluate
 from ..io import read_annotations_for
 
 
@@ -64,8 +64,9 @@ class CalibrationHook(Hook):
             return
         model = copy.deepcopy(_detector(runner)).eval()
         model.load_state_dict(weights)
-        calibration, model.calibration = model.calibration.cpu(), type(model.calibration)()
-        model.calibration.to(model.data_preprocessor.device)
+        # A fresh calibration is the identity, so the predictions are the network's own scores.
+        calibration = type(model.calibration)()
+        model.calibration.load_state_dict(calibration.state_dict())
 
         dataset, pipeline = runner.train_dataloader.dataset, Compose(runner.cfg.test_pipeline)
         scores, annotations = [], []
@@ -74,8 +75,8 @@ class CalibrationHook(Hook):
             scores.append(sample.pred_edge_map.data[0].cpu())
             annotations.append(read_annotations_for(Path(sample.annotation_path), sample.ori_shape))
 
-        labels = (torch.from_numpy(certainty_map(each, max_dist=0)) for each in annotations)
-        calibration.fit(zip(scores, labels, strict=True))
+        votes = [each.sum(axis=0, dtype=np.uint16) for each in annotations]
+        calibration.fit(np.concatenate(scores, axis=None), np.concatenate(votes, axis=None))
         result = evaluate(map(calibration, scores), annotations, **self.settings)
         calibration.threshold.fill_(result.threshold)
         runner.logger.info(

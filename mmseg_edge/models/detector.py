@@ -13,6 +13,7 @@ from mmseg.structures import SegDataSample
 from torch import Tensor
 from torch.nn.functional import interpolate, pad
 
+from ..ops import mirror_pad
 from .calibration import Calibration
 from .heads.base import EdgeHead
 
@@ -46,7 +47,8 @@ class EdgeDetector(EncoderDecoder):
         # At other sizes the strides round up, and enlarging the output would shift the edges.
         height, width = inputs.shape[2:]
         divisor = self.test_cfg.size_divisor
-        padded = pad(inputs, (0, -width % divisor, 0, -height % divisor), mode="replicate")
+        # Constant or repeated padding would draw a false edge along the image's border.
+        padded = mirror_pad(mirror_pad(inputs, 2, 0, -height % divisor), 3, 0, -width % divisor)
         scores = super().encode_decode(padded, [{"img_shape": padded.shape[2:]}])
         return scores[..., :height, :width]
 

@@ -7,13 +7,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample
 
+from .padding import mirror_pad
+
 
 def smooth(maps: Tensor, radius: int) -> Tensor:
     """Blur (B, 1, H, W) maps with a triangle filter, mirroring the border."""
     for dim in (-2, -1):
         size = maps.shape[dim]
-        cycle = torch.arange(-radius, size + radius, device=maps.device) % (2 * size)
-        padded = maps.index_select(dim, torch.minimum(cycle, 2 * size - 1 - cycle))
+        padded = mirror_pad(maps, dim, radius, radius)
         maps = torch.zeros_like(maps)
         for shift in range(2 * radius + 1):
             tap = (radius + 1 - abs(shift - radius)) / (radius + 1) ** 2

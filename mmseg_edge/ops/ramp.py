@@ -15,7 +15,7 @@ from torch.nn.functional import pad
 def ramp_axis(ascending_scores: Tensor, delta: float) -> Tensor:
     """Rescale (M,) sorted scores so that a ramp of half-width `delta` has width 1."""
     gaps = ascending_scores.diff(prepend=ascending_scores[:1]) / (2 * delta)
-    # Wider gaps saturate the ramp anyway. Closing them keeps outliers from swamping the prefix sums.
+    # Wider gaps saturate the ramp anyway. Closing them stops outliers swamping the prefix sums.
     return gaps.clamp_(max=1).cumsum(0)
 
 

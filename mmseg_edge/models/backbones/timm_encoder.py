@@ -8,7 +8,7 @@ import timm
 import torch
 from mmengine.model import BaseModule
 from mmseg.registry import MODELS
-from torch import Tensor
+from torch import Tensor, nn
 
 from .weights import load_exactly, read_weights, refuse_init_cfg
 
@@ -21,6 +21,7 @@ class TimmEncoder(BaseModule):
         model_name: The architecture, such as "resnet18".
         weights: A timm name, such as "resnet18.a1_in1k", or a file. None starts from random ones.
         out_indices: Which of timm's feature levels to return; timm's choice by default.
+        norm_eval: Keep BatchNorm's statistics fixed in training, as small batches need.
         **kwargs: Passed to `timm.create_model`.
     """
 
@@ -29,12 +30,14 @@ class TimmEncoder(BaseModule):
         model_name: str,
         weights: str | None = None,
         out_indices: Sequence[int] | None = None,
+        norm_eval: bool = False,
         init_cfg: None = None,
         **kwargs: Any,
     ) -> None:
         refuse_init_cfg(init_cfg or kwargs.get("pretrained"))
         super().__init__()
         self.weights = weights
+        self.norm_eval = norm_eval
         with torch.device("meta"):
             whole_model = timm.create_model(model_name, **kwargs)
         self.whole_model_keys = {_plain(key) for key in whole_model.state_dict()}
@@ -59,6 +62,13 @@ class TimmEncoder(BaseModule):
             if _plain(key) in own_keys or _plain(key) not in self.whole_model_keys:
                 weights[own_keys.get(_plain(key), key)] = value
         load_exactly(self.model, weights, self.weights)
+
+    def train(self, mode: bool = True) -> "TimmEncoder":
+        super().train(mode)
+        for module in self.modules():
+            if self.norm_eval and isinstance(module, nn.BatchNorm2d | nn.SyncBatchNorm):
+                module.eval()
+        return self
 
     def forward(self, images: Tensor) -> list[Tensor]:
         features = self.model(images.contiguous(memory_format=torch.channels_last))

@@ -25,7 +25,8 @@ class FPNEdgeHead(EdgeHead):
         self.upscale = upscale
         layers = {"norm_cfg": self.norm_cfg, "act_cfg": self.act_cfg}
         self.lateral_convs = nn.ModuleList(
-            nn.Conv2d(width, self.channels, 1) for width in self.in_channels
+            ConvModule(width, self.channels, 1, norm_cfg=self.norm_cfg, act_cfg=None)
+            for width in self.in_channels
         )
         self.fpn_convs = nn.ModuleList(
             ConvModule(self.channels, self.channels, 3, padding=1, **layers)
