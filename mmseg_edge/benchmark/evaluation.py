@@ -1,6 +1,7 @@
 """Scoring a whole dataset, from arrays or from folders."""
 
 from collections.abc import Callable, Iterable
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +37,14 @@ def evaluate(
     """
     protocol = Protocol(**settings)
 
-    def count(index: int, pair: tuple[ArrayLike, Iterable[ArrayLike]]) -> NDArray:
+    def count(index: int, pair: tuple[ArrayLike | None, Iterable[ArrayLike] | None]) -> NDArray:
+        edge_map, annotators = pair
+        if edge_map is None or annotators is None:
+            raise ValueError(f"maps and annotations differ in number: one ends after {index}")
         with naming(f"image {index}"):
-            return edge_counts(*pair, protocol)
+            return edge_counts(edge_map, annotators, protocol)
 
-    return summarize(_in_threads(count, enumerate(zip(maps, annotations, strict=True)), workers))
+    return summarize(_in_threads(count, enumerate(zip_longest(maps, annotations)), workers))
 
 
 def evaluate_folders(

@@ -8,6 +8,7 @@ from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
 from numpy.typing import NDArray
 
+from .loading import check_labels_follow_image
 from .strokes import warp_strokes
 
 
@@ -39,6 +40,7 @@ class RandomEdgeCrop(BaseTransform):
         self.flip_probability = flip_probability
 
     def transform(self, results: dict) -> dict:
+        check_labels_follow_image(results)
         image = results["img"]
         matrix = self._random_matrix(image.shape[:2])
         size = self.crop_size[::-1]
@@ -67,7 +69,9 @@ class RandomEdgeCrop(BaseTransform):
         image, crop = np.array(image_shape[::-1]), np.array(self.crop_size[::-1])
         # How far the crop's centre can leave the image's before a corner leaves the image.
         slack = np.maximum(image - np.abs(np.linalg.inv(linear)) @ crop, 0) / 2
-        centre = (image - 1) / 2 + np.random.uniform(-slack, slack)
+        # Clipping a draw over the whole image shows its borders far more often than one within
+        # the slack would.
+        centre = (image - 1) / 2 + np.random.uniform(-image / 2, image / 2).clip(-slack, slack)
         # A whole-pixel shift lets flips and quarter turns copy pixels with no blur.
         shift = np.rint((crop - 1) / 2 - linear @ centre)
         return np.column_stack([linear, shift])

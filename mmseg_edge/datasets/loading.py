@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
 
@@ -15,4 +16,20 @@ class LoadEdgeAnnotations(BaseTransform):
     def transform(self, results: dict) -> dict:
         path = Path(results["annotation_path"])
         results["annotations"] = read_annotations_for(path, results["ori_shape"])
+        # mmseg's geometric transforms replace all `seg_fields`, and so give themselves away.
+        results["tripwire"] = results["tripwire_as_set"] = np.zeros(results["ori_shape"], np.uint8)
+        results["seg_fields"] = [*results.get("seg_fields", []), "tripwire"]
         return results
+
+
+def check_labels_follow_image(results: dict) -> None:
+    """Refuse a sample whose image was moved by a transform that cannot move edge labels."""
+    if (
+        results.get("flip")
+        or results.get("tripwire") is not results.get("tripwire_as_set")
+        or results["annotations"].shape[1:] != results["img"].shape[:2]
+    ):
+        raise ValueError(
+            "the image was flipped, rotated, resized or cropped without its edge labels; "
+            "use RandomEdgeCrop in place of mmseg's geometric transforms"
+        )

@@ -7,6 +7,8 @@ from mmengine.structures import PixelData
 from mmseg.datasets import PackSegInputs
 from mmseg.registry import TRANSFORMS
 
+from .loading import check_labels_follow_image
+
 # What mmseg pads labels with, and its heads' default `ignore_index`.
 IGNORED = 255
 _META_KEYS = ("img_path", "annotation_path", "ori_shape", "img_shape", "flip", "flip_direction")
@@ -22,12 +24,8 @@ class PackEdgeInputs(PackSegInputs):
     def transform(self, results: dict) -> dict:
         packed = super().transform(results)
         if "certainties" in results:
+            check_labels_follow_image(results)
             target = results["certainties"].max(axis=0)
-            if results.get("flip") or target.shape != results["img"].shape[:2]:
-                raise ValueError(
-                    "the image was flipped, resized or cropped without its edge labels; "
-                    "use RandomEdgeCrop in place of mmseg's geometric transforms"
-                )
             if "outside" in results:
                 target[results["outside"]] = IGNORED
             packed["data_samples"].gt_edge_map = PixelData(data=torch.from_numpy(target)[None])

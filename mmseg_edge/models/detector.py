@@ -16,6 +16,7 @@ from torch.nn.functional import interpolate, pad
 from ..ops import mirror_pad
 from .calibration import Calibration
 from .heads.base import EdgeHead
+from .weights import check_fit
 
 
 @MODELS.register_module()
@@ -28,13 +29,23 @@ class EdgeDetector(EncoderDecoder):
     Args:
         test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
             each window, is padded to a multiple of `size_divisor` (32).
+        strict_checkpoints: Refuse a checkpoint that does not fit, where mmengine would only warn
+            and go on with random layers. Switch it off to fine-tune with another head.
         **kwargs: Those of `EncoderDecoder`. The head's `in_channels` default to the backbone's.
     """
 
-    def __init__(self, test_cfg: dict | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self, test_cfg: dict | None = None, strict_checkpoints: bool = True, **kwargs: Any
+    ) -> None:
         test_cfg = ConfigDict({"mode": "whole", "size_divisor": 32, **(test_cfg or {})})
         super().__init__(test_cfg=test_cfg, **kwargs)
         self.calibration = Calibration()
+        self.strict_checkpoints = strict_checkpoints
+
+    def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
+        if self.strict_checkpoints and not prefix:
+            check_fit(self, state_dict)
+        super()._load_from_state_dict(state_dict, prefix, *args)
 
     def _init_decode_head(self, decode_head: dict) -> None:
         if not self.with_neck and "in_channels" not in decode_head:

@@ -10,7 +10,7 @@ from mmseg.registry import MODELS
 from torch import Tensor
 from torch.nn.functional import interpolate
 
-from .weights import load_exactly, read_weights, refuse_init_cfg
+from ..weights import load_exactly, read_weights, refuse_init_cfg
 
 _RENAMES = {
     r"^backbone\.": "",

@@ -10,7 +10,7 @@ from mmengine.model import BaseModule
 from mmseg.registry import MODELS
 from torch import Tensor, nn
 
-from .weights import load_exactly, read_weights, refuse_init_cfg
+from ..weights import load_exactly, read_weights, refuse_init_cfg
 
 
 @MODELS.register_module()

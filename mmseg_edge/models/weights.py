@@ -1,4 +1,4 @@
-"""Reading pretrained weights, and loading them with no silent mismatch."""
+"""Reading weights, and loading them with no silent mismatch."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +7,7 @@ import timm
 from mmengine.logging import print_log
 from torch import Tensor, nn
 
-from ...io import decoding, naming
+from ..io import decoding, naming
 
 
 def read_weights(source: str) -> dict[str, Tensor]:
@@ -15,17 +15,13 @@ def read_weights(source: str) -> dict[str, Tensor]:
     if (path := Path(source).expanduser()).is_file():
         with naming(source), decoding():
             return timm.models.load_state_dict(str(path), weights_only=True)
-    if (
-        source.split(":")[0] == "hf-hub"
-        or source in timm.list_pretrained()
-        or (source in timm.list_models(pretrained=True, include_tags=False))
-    ):
+    if source in timm.list_pretrained() or source in timm.list_models():
         return timm.create_model(source, pretrained=True).state_dict()
     raise FileNotFoundError(f"the weights {source!r} are neither a file nor a name that timm knows")
 
 
-def load_exactly(module: nn.Module, weights: Mapping[str, Tensor], source: str) -> None:
-    """Load weights that have just the module's keys and shapes; leave it untouched otherwise."""
+def check_fit(module: nn.Module, weights: Mapping[str, Tensor]) -> None:
+    """Refuse weights that do not have just the module's keys and shapes."""
     own = module.state_dict()
     faults = {
         "missing": [key for key in own if key not in weights],
@@ -34,10 +30,15 @@ def load_exactly(module: nn.Module, weights: Mapping[str, Tensor], source: str) 
             key for key in own if key in weights and weights[key].shape != own[key].shape
         ],
     }
-    if report := [
-        f"{len(keys)} {kind}, such as {keys[0]}" for kind, keys in faults.items() if keys
-    ]:
-        raise ValueError(f"the weights {source!r} do not fit the model: {'; '.join(report)}")
+    report = [f"{len(keys)} {kind}, such as {keys[0]}" for kind, keys in faults.items() if keys]
+    if report:
+        raise ValueError(f"the weights do not fit the config's model: {'; '.join(report)}")
+
+
+def load_exactly(module: nn.Module, weights: Mapping[str, Tensor], source: str) -> None:
+    """Load weights that fit, and leave the module untouched otherwise."""
+    with naming(source):
+        check_fit(module, weights)
     module.load_state_dict(weights)
     print_log(f"Loaded the weights {source}", logger="current")
 

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+ORIGINAL := .venv-original
+
+.PHONY: install demo test lint test-original
+
+install: $(VENV)/.installed
+
+demo: install
+	$(VENV)/bin/mmseg-edge demo
+
+test: install
+	$(VENV)/bin/python -m pytest
+
+lint: install
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+test-original: $(ORIGINAL)/.installed
+	$(ORIGINAL)/bin/python -m pytest
+
+# OpenMMLab requires the OpenCV build that needs libGL. Both builds own the same files, so the
+# headless one can only go in after the other is gone.
+$(VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/python -m pip install -e ".[dev]"
+	$(VENV)/bin/python -m pip uninstall -y opencv-python opencv-python-headless
+	$(VENV)/bin/python -m pip install opencv-python-headless
+	touch $@
+
+$(ORIGINAL)/.installed: pyproject.toml tests/original-environment.yml
+	$(if $(CONDA),,$(error this needs micromamba, mamba or conda, for a compiled mmcv 2.1))
+	rm -rf $(ORIGINAL)
+	$(CONDA) env create --yes --quiet --prefix $(abspath $(ORIGINAL)) --file tests/original-environment.yml
+	$(ORIGINAL)/bin/python -m pip install --no-deps mmsegmentation==1.2.2 -e .
+	touch $@

@@ -1,0 +1,100 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from mmseg_edge.apis.demo import run_demo
+from mmseg_edge.cli import main
+
+REPOSITORY = Path(__file__).parents[2]
+QUICK = REPOSITORY / "configs/ranked/ranked_r18_quick_bsds500.py"
+
+
+def run(*command, **options):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    result = subprocess.run(
+        command, capture_output=True, text=True, env={**os.environ, "PATH": path}, **options
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize("front", ["tools", "mim"])
+def test_train_test_and_eval_agree(front, data_root, tmp_path, monkeypatch):
+    if front == "mim" and not find_spec("mim"):
+        pytest.skip("mim is not installed")
+    monkeypatch.setenv("MMSEG_EDGE_DATA", str(data_root))
+    monkeypatch.chdir(tmp_path)
+    short = [
+        "--work-dir",
+        "run",
+        "--cfg-options",
+        "train_cfg.max_iters=2",
+        "model.backbone.weights=None",
+    ]
+    outputs = ["--work-dir", "scored", "--out", "maps", "--show-dir", "pictures"]
+    if front == "mim":
+        run("mim", "train", "mmseg", QUICK, *short)
+        run("mim", "test", "mmseg", QUICK, "--checkpoint", "run/iter_2.pth", *outputs)
+    else:
+        run(sys.executable, REPOSITORY / "tools/train.py", QUICK, *short)
+        run(
+            sys.executable, REPOSITORY / "tools/test.py", QUICK, "run/iter_2.pth", *outputs, "--tta"
+        )
+
+    labels = data_root / "bsds500/groundTruth/test"
+    assert main(["eval", "maps", str(labels), "--json", "results/eval.json"]) == 0
+    evaluated = json.loads(Path("results/eval.json").read_text())
+    (log,) = tmp_path.glob("scored/*/2*.json")
+    tested = json.loads(log.read_text())
+    assert all(tested[f"edge/{name}"] == evaluated[name] > 0 for name in ("ods", "ois", "ap"))
+    assert [Image.open(path).size for path in tmp_path.glob("pictures/**/*.png")] == [(516, 97)] * 3
+
+
+def test_eval_passes_on_its_settings(data_root, tmp_path):
+    for name in "0000", "0001", "0002":
+        Image.new("L", (129, 97)).save(tmp_path / f"{name}.png")
+    labels, result = data_root / "bsds500/groundTruth/val", tmp_path / "result.json"
+    flags = ["--no-nms", "--max-dist=0.011", "--thresholds=5", f"--json={result}"]
+    assert main(["eval", str(tmp_path), str(labels), *flags]) == 0
+    written = json.loads(result.read_text())
+    assert written["settings"] == {
+        "nms": False,
+        "max_dist": 0.011,
+        "thresholds": 5,
+        "nms_radius": 1,
+    }
+    assert len(written["recall"]) == 5
+
+
+def test_bad_input_gives_a_message_and_a_failure(tmp_path, capsys):
+    assert main(["eval", str(tmp_path / "absent"), str(tmp_path)]) == 1
+    assert "absent" in capsys.readouterr().err
+
+
+def test_the_demo_learns(tmp_path):
+    result = run_demo(tmp_path, steps=120)
+    assert result.after["edge/ods"] > result.before["edge/ods"] + 0.2
+    assert Image.open(result.picture).size == (4 * 256, 4 * 192)
+
+
+def test_the_wheel_carries_its_configs_and_tools(tmp_path):
+    ignored = shutil.ignore_patterns(".*", "data", "work_dirs", "build", "*.egg-info")
+    shutil.copytree(REPOSITORY, tmp_path / "source", ignore=ignored)
+    build = "from setuptools import build_meta; build_meta.build_wheel('..')"
+    run(sys.executable, "-c", build, cwd=tmp_path / "source")
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+
+    printed = run(sys.executable, "-m", "mmseg_edge.cli", "configs", cwd=tmp_path / "site")
+    configs = Path(printed.strip())
+    assert configs.is_relative_to(tmp_path.resolve() / "site")
+    assert len(list(configs.rglob("*.py"))) == len(list(REPOSITORY.glob("configs/**/*.py")))
+    assert (configs.parent / "tools/train.py").is_file()

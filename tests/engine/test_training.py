@@ -1,0 +1,104 @@
+"""Whole runs through mmengine's runner, with the shipped configs shrunk."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+from mmengine.config import Config
+from mmengine.runner import Runner
+from mmseg.apis import inference_model, init_model
+
+from mmseg_edge.benchmark import evaluate
+from mmseg_edge.io import list_samples, read_annotations
+from mmseg_edge.paths import configs_folder
+
+CONFIGS = sorted(configs_folder().glob("[!_]*/*.py"))
+QUICK = configs_folder() / "ranked" / "ranked_r18_quick_bsds500.py"
+
+
+@pytest.fixture
+def shrunk(data_root, tmp_path):
+    def load(path, steps=2):
+        config = Config.fromfile(path)
+        config.work_dir = str(tmp_path)
+        config.train_cfg.max_iters = steps
+        config.model.backbone.weights = None
+        if config.model.backbone.type == "SwinEncoder":
+            config.model.backbone.update(embed_dims=8, depths=(2, 2, 2, 2), num_heads=(1, 1, 1, 1))
+            config.model.decode_head.channels = 8
+        for name in "train_dataloader", "val_dataloader", "test_dataloader":
+            if name in config:
+                config[name].num_workers = 0
+                config[name].dataset.data_root = str(data_root / "bsds500")
+        for transform in config.train_dataloader.dataset.pipeline:
+            if "crop_size" in transform:
+                transform.crop_size = (64, 64)
+        return config
+
+    return load
+
+
+@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
+def test_every_config_trains_and_its_checkpoint_is_scored(shrunk, tmp_path, path):
+    Runner.from_cfg(shrunk(path)).train()
+    config = shrunk(path)
+    config.load_from = str(tmp_path / "iter_2.pth")
+    scores = Runner.from_cfg(config).test()
+    assert all(0 < scores[f"edge/{name}"] < 1 for name in ("ods", "ois", "ap"))
+
+
+@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
+def test_no_config_picks_a_checkpoint_on_training_or_test_images(path):
+    config = Config.fromfile(path)
+    if "val" in config.train_dataloader.dataset.split:
+        assert "val_dataloader" not in config
+        assert "save_best" not in config.default_hooks.checkpoint
+    else:
+        assert config.val_dataloader.dataset.split == "val"
+
+
+@pytest.mark.parametrize("hooks", [[], [{"type": "EMAHook", "momentum": 0.1}]])
+def test_checkpoints_carry_a_calibration_of_their_own_weights(shrunk, data_root, tmp_path, hooks):
+    config = shrunk(QUICK, steps=9)
+    config.train_cfg.val_interval, config.default_hooks.checkpoint.interval = 3, 4
+    config.default_hooks.checkpoint.max_keep_ckpts = 5
+    config.custom_hooks = hooks
+    Runner.from_cfg(config).train()
+
+    def predict(model, split):
+        images, labels = zip(*list_samples(data_root / "bsds500", split), strict=True)
+        maps = [inference_model(model, str(path)).pred_edge_map.data[0].numpy() for path in images]
+        return np.stack(maps), np.stack([read_annotations(path) for path in labels])
+
+    (best,) = tmp_path.glob("best_*.pth")
+    for checkpoint in tmp_path / "iter_4.pth", tmp_path / "iter_9.pth", best:
+        model = init_model(config, str(checkpoint), "cpu")
+        maps, labels = predict(model, "train")
+        on_edges = np.repeat(maps.ravel(), labels.sum(axis=1).ravel())
+        assert np.quantile(on_edges, [0.05, 0.95]) == pytest.approx([0.02, 0.99], abs=0.002)
+        assert model.calibration.threshold == pytest.approx(evaluate(maps, labels).threshold)
+
+    (log,) = tmp_path.glob("*/vis_data/scalars.json")
+    logged = [json.loads(line).get("edge/ods", 0) for line in log.read_text().splitlines()]
+    maps, labels = predict(model, "val")
+    assert evaluate(np.rint(255 * maps).astype(np.uint8), labels).ods == max(logged)
+
+
+def test_a_run_resumes(shrunk, tmp_path):
+    Runner.from_cfg(shrunk(QUICK)).train()
+    config = shrunk(QUICK, steps=3)
+    config.resume = True
+    runner = Runner.from_cfg(config)
+    runner.train()
+    assert {state["step"].item() for state in runner.optim_wrapper.optimizer.state.values()} == {3}
+
+
+def test_another_models_checkpoint_is_not_scored(shrunk, tmp_path):
+    state = Runner.from_cfg(shrunk(QUICK)).model.state_dict()
+    del state["decode_head.conv_seg.bias"]
+    torch.save({"state_dict": state}, tmp_path / "other.pth")
+    config = shrunk(QUICK)
+    config.load_from = str(tmp_path / "other.pth")
+    with pytest.raises(ValueError, match=r"missing, such as decode_head\.conv_seg\.bias"):
+        Runner.from_cfg(config).test()

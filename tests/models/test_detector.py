@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from mmengine.structures import PixelData
+from mmseg.registry import MODELS
+from mmseg.structures import SegDataSample
+from torch.nn.functional import interpolate
+
+from mmseg_edge.models import EdgeTTAModel
+from mmseg_edge.models.calibration import Calibration
+from mmseg_edge.ops import rank_sort_loss
+
+pytestmark = pytest.mark.usefixtures("plugin")
+
+BACKBONES = {
+    "resnet": {"type": "TimmEncoder", "model_name": "resnet18", "out_indices": (1, 2)},
+    "swin": {"type": "SwinEncoder", "embed_dims": 24, "depths": (2, 2), "out_indices": (0, 1)},
+}
+SLIDE = {"mode": "slide", "crop_size": (32, 32), "stride": (24, 24)}
+
+
+def build(backbone="resnet", test_cfg=None, **head):
+    head = {"type": "UPerEdgeHead", "channels": 8, "loss_decode": {"type": "RankSortLoss"}, **head}
+    config = {"backbone": BACKBONES[backbone], "decode_head": head, "test_cfg": test_cfg}
+    return MODELS.build({"type": "EdgeDetector", **config}).eval()
+
+
+@torch.no_grad()
+def predict(model, images, **meta):
+    samples = [SegDataSample(metainfo=meta)] if meta else None
+    return model(images, samples, mode="predict")[0].pred_edge_map.data
+
+
+def labelled(size):
+    labels = torch.tensor([0, 0, 0, 0.4, 1, 255])[torch.randint(6, (1, *size))]
+    return SegDataSample(gt_edge_map=PixelData(data=labels))
+
+
+@pytest.mark.parametrize("head", ["UPerEdgeHead", "FPNEdgeHead"])
+@pytest.mark.parametrize("backbone", BACKBONES)
+class TestEveryBackboneWithEveryHead:
+    @pytest.mark.parametrize("test_cfg", [None, SLIDE])
+    @pytest.mark.parametrize("size", [(64, 64), (38, 47), (3, 5)])
+    def test_one_strength_for_each_pixel(self, backbone, head, test_cfg, size):
+        edge_map = predict(build(backbone, test_cfg, type=head), torch.randn(1, 3, *size))
+        assert edge_map.shape == (1, *size)
+        assert ((edge_map >= 0) & (edge_map <= 1)).all()
+
+    def test_one_image_trains_every_parameter(self, backbone, head):
+        model = build(backbone, type=head).train()
+        losses = model(torch.randn(1, 3, 64, 64), [labelled((64, 64))], mode="loss")
+        losses["decode.loss_rank_sort"].backward()
+        assert all(parameter.grad.isfinite().all() for parameter in model.parameters())
+
+
+@pytest.mark.parametrize("before", [True, False])
+def test_training_and_prediction_apply_one_sigmoid(before):
+    model, images = build(sigmoid_before_resize=before), torch.randn(1, 3, 32, 32)
+    model.decode_head.conv_seg.weight.data *= 30
+    logits = model(images, mode="tensor")
+    expected = interpolate(logits.sigmoid() if before else logits, (32, 32), mode="bilinear")
+    expected = expected if before else expected.sigmoid()
+    torch.testing.assert_close(predict(model, images), expected[0])
+
+    sample = labelled((32, 32))
+    labels = sample.gt_edge_map.data[None]
+    (loss,) = model(images, [sample], mode="loss").values()
+    assert loss == rank_sort_loss(expected, labels, ignore=labels == 255)
+
+
+def test_windows_are_averaged_where_they_overlap():
+    images, model = torch.randn(1, 3, 32, 50), build(test_cfg=SLIDE)
+    left, right = predict(model, images[..., :32]), predict(model, images[..., 18:])
+    parts = [left[..., :18], (left[..., 18:] + right[..., :14]) / 2, right[..., 14:]]
+    torch.testing.assert_close(predict(model, images), torch.cat(parts, dim=-1))
+
+
+def test_the_pipelines_padding_flip_and_resize_are_undone():
+    images, model = torch.randn(1, 3, 32, 64), build()
+    meta = {"img_padding_size": (0, 4, 0, 2), "flip": True, "flip_direction": "horizontal"}
+    expected = predict(model, images)[None, :, :30, :60].flip(-1)
+    expected = interpolate(expected, (15, 30), mode="bilinear")[0]
+    torch.testing.assert_close(predict(model, images, ori_shape=(15, 30), **meta), expected)
+
+
+def test_views_are_averaged():
+    views = [
+        SegDataSample(pred_edge_map=PixelData(data=torch.full((1, 2, 2), v))) for v in (0.0, 1.0)
+    ]
+    (merged,) = EdgeTTAModel(build()).merge_preds([views])
+    assert (merged.pred_edge_map.data == 0.5).all()
+
+
+def test_mmsegs_sigmoid_cross_entropy_takes_soft_labels():
+    loss = {"type": "CrossEntropyLoss", "use_sigmoid": True, "avg_non_ignore": True}
+    model, images, sample = build(loss_decode=loss), torch.randn(1, 3, 32, 32), labelled((32, 32))
+    logits = interpolate(model(images, mode="tensor"), (32, 32), mode="bilinear")[0]
+    labels = sample.gt_edge_map.data
+    expected = torch.nn.BCEWithLogitsLoss()(logits[labels != 255], labels[labels != 255])
+    torch.testing.assert_close(model(images, [sample], mode="loss")["decode.loss_ce"], expected)
+
+
+@pytest.mark.parametrize("loss", ["CrossEntropyLoss", "DiceLoss", "OhemCrossEntropy"])
+def test_a_softmax_loss_is_refused(loss):
+    with pytest.raises(ValueError, match="softmax"):
+        build(loss_decode={"type": loss})
+
+
+def test_a_nan_score_is_refused():
+    with pytest.raises(ValueError, match="NaN"):
+        predict(build(), torch.full((1, 3, 32, 32), torch.nan))
+
+
+@given(st.integers(0, 2**31), st.floats(0.2, 0.6), st.floats(0.002, 0.03))
+def test_calibration_is_monotone_dark_and_spread_out(seed, background, spread):
+    rng = np.random.default_rng(seed)
+    votes = (rng.random(40_000) < 0.1) * rng.integers(1, 5, 40_000)
+    scores = (background + spread * (rng.normal(size=votes.shape) + votes)).astype(np.float32)
+    calibration = Calibration()
+    calibration.fit(scores, votes)
+
+    strengths = calibration(torch.from_numpy(scores)).numpy()
+    assert np.median(strengths[votes == 0]) < 0.02
+    assert np.histogram(strengths[votes > 0], 100, (0, 1))[0].all()
+    curve = calibration(torch.linspace(0, 1, 200))
+    assert (curve.diff() > 0).all()
+    assert curve[[0, -1]].tolist() == pytest.approx([0, 1])
+
+
+def test_calibration_survives_a_constant_model():
+    calibration = Calibration()
+    calibration.fit(np.full(10, 0.5, np.float32), np.arange(10))
+    assert calibration(torch.tensor([0, 0.5, 1])).isfinite().all()

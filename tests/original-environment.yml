@@ -1,0 +1,24 @@
+# What `make test-original` installs below mmsegmentation 1.2.2.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.10
+  - mmcv=2.1.0=cpu*
+  - mmengine=0.10.7
+  - torchvision
+  - ftfy
+  - prettytable
+  - regex
+  - setuptools<80
+  - pip
+  # mmseg-edge's own needs
+  - joblib
+  - numba
+  - platformdirs
+  - scipy
+  - timm
+  - tqdm
+  # the tests'
+  - hypothesis
+  - pytest
+  - scikit-image
