@@ -26,7 +26,9 @@ def warp_strokes(
     """
     drawing = np.zeros(np.add(shape, 2 * _MARGIN), np.float32)
     shifted = matrix + np.array([0, 0, _MARGIN])
-    _draw(values, np.flatnonzero(values > 0), shifted, drawing)
+    # Pixels that a line does not need, such as a staircase's corners, would enclose pinholes.
+    lines = thin(values > 0)
+    _draw(values * lines, np.flatnonzero(lines), shifted, drawing)
     drawing *= thin(drawing > 0)
     return drawing[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
 
