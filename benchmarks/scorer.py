@@ -38,9 +38,7 @@ def main() -> None:
         start = time.perf_counter()
         evaluate([read_edge_map(map_path)], [read_annotations(label_path)], workers=1, nms=args.nms)
         times.append(time.perf_counter() - start)
-    print(
-        f"{len(times)} maps, with reading: mean {np.mean(times):.3f} s, worst {max(times):.3f} s"
-    )
+    print(f"{len(times)} maps, with reading: mean {np.mean(times):.3f} s, worst {max(times):.3f} s")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """Loading a sample's annotations."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
+from numpy.typing import NDArray
 
 from ..io import read_annotations_for
 
@@ -15,11 +17,20 @@ class LoadEdgeAnnotations(BaseTransform):
 
     def transform(self, results: dict) -> dict:
         path = Path(results["annotation_path"])
-        results["annotations"] = read_annotations_for(path, results["ori_shape"])
+        shape, stat = results["ori_shape"], path.stat()
+        bits = _read_bits(path, shape, (stat.st_ino, stat.st_ctime_ns, stat.st_size))
+        results["annotations"] = np.unpackbits(bits, axis=-1, count=shape[1]).view(bool)
         # mmseg's geometric transforms replace all `seg_fields`, and so give themselves away.
         results["tripwire"] = results["tripwire_as_set"] = np.zeros(results["ori_shape"], np.uint8)
         results["seg_fields"] = [*results.get("seg_fields", []), "tripwire"]
         return results
+
+
+# Inflating a .mat file costs more than all the augmentation. At one bit a pixel, this many
+# BSDS500 images take 50 MB.
+@lru_cache(maxsize=512)
+def _read_bits(path: Path, shape: tuple[int, int], file_version: object) -> NDArray[np.uint8]:
+    return np.packbits(read_annotations_for(path, shape), axis=-1)
 
 
 def check_labels_follow_image(results: dict) -> None:

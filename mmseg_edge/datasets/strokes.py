@@ -26,6 +26,14 @@ def warp_strokes(
     """
     drawing = np.zeros(np.add(shape, 2 * _MARGIN), np.float32)
     shifted = matrix + np.array([0, 0, _MARGIN])
+    # Only the part of the map that lands in the drawing matters.
+    height, width = drawing.shape
+    corners = np.array([[0, width, 0, width], [0, 0, height, height]]) - shifted[:, 2:]
+    sources = np.linalg.solve(shifted[:, :2], corners)
+    left, top = np.maximum(sources.min(axis=1) - _MARGIN, 0).astype(int)
+    right, bottom = np.maximum(sources.max(axis=1) + _MARGIN + 1, 0).astype(int)
+    values = values[top:bottom, left:right]
+    shifted[:, 2] += shifted[:, :2] @ (left, top)
     # Pixels that a line does not need, such as a staircase's corners, would enclose pinholes.
     lines = thin(values > 0)
     _draw(values * lines, np.flatnonzero(lines), shifted, drawing)

@@ -18,6 +18,8 @@ from .calibration import Calibration
 from .heads.base import EdgeHead
 from .weights import check_fit
 
+_TEST_DEFAULTS = {"mode": "whole", "size_divisor": 32, "flip": False}
+
 
 @MODELS.register_module()
 class EdgeDetector(EncoderDecoder):
@@ -28,7 +30,8 @@ class EdgeDetector(EncoderDecoder):
 
     Args:
         test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
-            each window, is padded to a multiple of `size_divisor` (32).
+            each window, is padded to a multiple of `size_divisor` (32). With `flip`, the scores
+            are averaged with those of the mirrored image.
         strict_checkpoints: Refuse a checkpoint that does not fit, where mmengine would only warn
             and go on with random layers. Switch it off to fine-tune with another head.
         **kwargs: Those of `EncoderDecoder`. The head's `in_channels` default to the backbone's.
@@ -37,7 +40,7 @@ class EdgeDetector(EncoderDecoder):
     def __init__(
         self, test_cfg: dict | None = None, strict_checkpoints: bool = True, **kwargs: Any
     ) -> None:
-        test_cfg = ConfigDict({"mode": "whole", "size_divisor": 32, **(test_cfg or {})})
+        test_cfg = ConfigDict({**_TEST_DEFAULTS, **(test_cfg or {})})
         super().__init__(test_cfg=test_cfg, **kwargs)
         self.calibration = Calibration()
         self.strict_checkpoints = strict_checkpoints
@@ -53,6 +56,12 @@ class EdgeDetector(EncoderDecoder):
         super()._init_decode_head(decode_head)
         if not isinstance(self.decode_head, EdgeHead):
             raise TypeError(f"EdgeDetector needs an edge head, not {decode_head['type']}")
+
+    def inference(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
+        scores = super().inference(inputs, batch_img_metas)
+        if self.test_cfg.flip:
+            scores = (scores + super().inference(inputs.flip(3), batch_img_metas).flip(3)) / 2
+        return scores
 
     def encode_decode(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
         # At other sizes the strides round up, and enlarging the output would shift the edges.

@@ -98,3 +98,8 @@ def test_the_wheel_carries_its_configs_and_tools(tmp_path):
     assert configs.is_relative_to(tmp_path.resolve() / "site")
     assert len(list(configs.rglob("*.py"))) == len(list(REPOSITORY.glob("configs/**/*.py")))
     assert (configs.parent / "tools/train.py").is_file()
+
+
+def test_the_readmes_example_runs(capsys):
+    exec((REPOSITORY / "README.md").read_text().split("```python")[1].split("```")[0], {})
+    assert 0 < float(capsys.readouterr().out) < 1

@@ -4,7 +4,7 @@ from mmcv.transforms import Compose
 
 from mmseg_edge.benchmark import certainty_map
 from mmseg_edge.datasets import BSDS500Dataset, CertaintyMap, LoadEdgeAnnotations, certainty
-from mmseg_edge.io import read_annotations
+from mmseg_edge.io import read_annotations, write_annotations
 
 pytestmark = pytest.mark.usefixtures("plugin")
 LOAD = [{"type": name} for name in ("LoadImageFromFile", "LoadEdgeAnnotations", "CertaintyMap")]
@@ -28,6 +28,13 @@ def test_labels_of_another_size_are_refused(data_root):
     sample = {"annotation_path": data_root / "bsds500/groundTruth/val/0000.mat"}
     with pytest.raises(ValueError, match=r"0000.mat: the image and its labels differ in size"):
         LoadEdgeAnnotations()({**sample, "ori_shape": (129, 97)})
+
+
+def test_edited_labels_are_read_again(tmp_path):
+    sample = {"annotation_path": tmp_path / "a.mat", "ori_shape": (9, 9)}
+    for annotations in np.eye(9, dtype=bool)[None], np.ones((2, 9, 9), bool):
+        write_annotations(tmp_path / "a.mat", annotations)
+        np.testing.assert_array_equal(LoadEdgeAnnotations()({**sample})["annotations"], annotations)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,9 @@ def test_no_config_picks_a_checkpoint_on_training_or_test_images(path):
         assert config.val_dataloader.dataset.split == "val"
 
 
-@pytest.mark.parametrize("hooks", [[], [{"type": "EMAHook", "momentum": 0.1}]])
+@pytest.mark.parametrize(
+    "hooks", [[], [{"type": "EMAHook", "momentum": 0.1, "update_buffers": True}]]
+)
 def test_checkpoints_carry_a_calibration_of_their_own_weights(shrunk, data_root, tmp_path, hooks):
     config = shrunk(QUICK, steps=9)
     config.train_cfg.val_interval, config.default_hooks.checkpoint.interval = 3, 4

@@ -85,6 +85,13 @@ def test_the_pipelines_padding_flip_and_resize_are_undone():
     torch.testing.assert_close(predict(model, images, ori_shape=(15, 30), **meta), expected)
 
 
+def test_flip_averages_with_the_mirrored_image():
+    images, model = torch.randn(1, 3, 30, 45), build()
+    expected = (predict(model, images) + predict(model, images.flip(3)).flip(2)) / 2
+    model.test_cfg.flip = True
+    torch.testing.assert_close(predict(model, images), expected)
+
+
 def test_views_are_averaged():
     views = [
         SegDataSample(pred_edge_map=PixelData(data=torch.full((1, 2, 2), v))) for v in (0.0, 1.0)

@@ -12,7 +12,7 @@ model = dict(
         type="FPNEdgeHead",
         channels=32,
         norm_cfg=dict(type="BN"),
-        loss_decode=dict(type="RankSortLoss", delta=0.1, sort_weight=2.0),
+        loss_decode=dict(type="RankSortLoss", delta=0.1, sort_weight=1.0),
     ),
-    test_cfg=dict(mode="whole"),
+    test_cfg=dict(mode="whole", flip=True),
 )
