@@ -75,7 +75,7 @@ def _assign(graph: tuple[NDArray, NDArray, NDArray], subsets: NDArray) -> NDArra
                     price = max(price, _REWARD - costs[pair] - prices[neighbours[pair]])
                 prices[column] = price
                 if price:
-                    _mend(column, graph, mates, prices, scratch)
+                    _mend(int(column), graph, mates, prices, scratch)
         # Last, because a new column often takes the place of a removed one next to it.
         for row in range(column_count, node_count):
             if mates[row] < 0 and prices[row]:

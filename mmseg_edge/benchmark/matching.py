@@ -49,12 +49,12 @@ def match_subsets(
     """
     radius = max_dist * math.hypot(*annotator.shape)
     reach = int(radius)
-    numbers = np.full(np.add(annotator.shape, 2 * reach), -1, np.int32)
+    height, width = np.add(annotator.shape, 2 * reach)
+    numbers = np.full((height, width), -1, np.int32)
     numbers[candidates[0] + reach, candidates[1] + reach] = np.arange(len(candidates[0]))
 
     distances = np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1])
     disc = distances <= radius
-    width = numbers.shape[1]
     offsets, corners = (_flat_positions(mask, width) for mask in (disc, annotator))
     # Whole-number costs keep the solver's arithmetic exact.
     costs = np.rint(distances[disc] * _COSTS_PER_PIXEL).astype(np.int32)

@@ -24,10 +24,10 @@ def warp_strokes(
         matrix: (2, 3), takes a pixel's (x, y, 1) to its new (x, y), as in OpenCV.
         shape: The rows and columns of the result.
     """
-    drawing = np.zeros(np.add(shape, 2 * _MARGIN), np.float32)
+    height, width = np.add(shape, 2 * _MARGIN)
+    drawing = np.zeros((height, width), np.float32)
     shifted = matrix + np.array([0, 0, _MARGIN])
     # Only the part of the map that lands in the drawing matters.
-    height, width = drawing.shape
     corners = np.array([[0, width, 0, width], [0, 0, height, height]]) - shifted[:, 2:]
     sources = np.linalg.solve(shifted[:, :2], corners)
     left, top = np.maximum(sources.min(axis=1) - _MARGIN, 0).astype(int)

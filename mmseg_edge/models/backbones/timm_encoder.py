@@ -47,7 +47,7 @@ class TimmEncoder(BaseModule):
         options: dict[str, Any] = {key: on for key, on in _ANY_SIZE.items() if key in accepted}
         if out_indices is not None:
             options["out_indices"] = tuple(out_indices)
-        self.model = timm.create_model(model_name, features_only=True, **(options | kwargs))
+        self.model: Any = timm.create_model(model_name, features_only=True, **(options | kwargs))
         self.out_channels = self.model.feature_info.channels()
 
     def init_weights(self) -> None:
