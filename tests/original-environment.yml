@@ -7,6 +7,7 @@ dependencies:
   - mmengine=0.10.7
   - torchvision
   - ftfy
+  - matplotlib-base
   - prettytable
   - regex
   - setuptools<80

@@ -142,7 +142,7 @@ def _check_tensors(scores: Tensor, certainty: Tensor, ignore: Tensor | None) -> 
     if ignore is not None:
         certainty = certainty.masked_fill(ignore.bool(), 0)
     # One transfer from the device serves every check.
-    extremes = torch.stack([*scores.detach().aminmax(), *certainty.detach().float().aminmax()])
+    extremes = torch.stack([*scores.detach().float().aminmax(), *certainty.float().aminmax()])
     lowest_score, highest_score, lowest_label, highest_label = extremes.tolist()
     if not (math.isfinite(lowest_score) and math.isfinite(highest_score)):
         raise ValueError(

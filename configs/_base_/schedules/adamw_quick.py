@@ -9,5 +9,14 @@ param_scheduler = [
     dict(type="LinearLR", start_factor=0.02, end=100, by_epoch=False),
     dict(type="PolyLR", power=1.0, eta_min=0.0, by_epoch=False),
 ]
-# Validate and save a running average of the weights, and of BatchNorm's noisy statistics.
-custom_hooks = [dict(type="EMAHook", momentum=0.004, update_buffers=True)]
+# Validate and save a running average of the weights, and of BatchNorm's noisy statistics. It spans
+# the last tenth of the steps so far, and at most 250, so short runs work too.
+custom_hooks = [
+    dict(
+        type="EMAHook",
+        ema_type="MomentumAnnealingEMA",
+        gamma=10,
+        momentum=0.004,
+        update_buffers=True,
+    )
+]

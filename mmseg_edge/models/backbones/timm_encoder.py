@@ -12,6 +12,8 @@ from torch import Tensor, nn
 
 from ..weights import load_exactly, read_weights, refuse_init_cfg
 
+_ANY_SIZE = {"dynamic_img_size": True, "strict_img_size": False}
+
 
 @MODELS.register_module()
 class TimmEncoder(BaseModule):
@@ -47,8 +49,9 @@ class TimmEncoder(BaseModule):
         options: dict[str, Any] = {key: on for key, on in _ANY_SIZE.items() if key in accepted}
         if out_indices is not None:
             options["out_indices"] = tuple(out_indices)
-        self.model: Any = timm.create_model(model_name, features_only=True, **(options | kwargs))
-        self.out_channels = self.model.feature_info.channels()
+        model: Any = timm.create_model(model_name, features_only=True, **(options | kwargs))
+        self.model = model
+        self.out_channels = model.feature_info.channels()
 
     def init_weights(self) -> None:
         if self.weights is None:
@@ -75,9 +78,6 @@ class TimmEncoder(BaseModule):
         if getattr(self.model, "output_fmt", None) == "NHWC":
             return [level.permute(0, 3, 1, 2) for level in features]
         return features
-
-
-_ANY_SIZE = {"dynamic_img_size": True, "strict_img_size": False}
 
 
 def _plain(key: str) -> str:
