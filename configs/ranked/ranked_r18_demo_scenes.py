@@ -10,4 +10,4 @@ test_dataloader = dict(dataset=scenes)
 model = dict(backbone=dict(weights=None, out_indices=(0, 1, 2)))
 optim_wrapper = dict(paramwise_cfg=None)
 train_cfg = dict(max_iters=1200)
-custom_hooks = []
+custom_hooks = []  # no weight averaging

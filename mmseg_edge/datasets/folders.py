@@ -49,10 +49,11 @@ class BSDS500Dataset(EdgeFolderDataset):
     def load_data_list(self) -> list[dict]:
         try:
             return super().load_data_list()
-        except FileNotFoundError as error:
+        except (FileNotFoundError, ValueError) as error:
             command = ["mmseg-edge", "prepare", "bsds500"]
             if (parent := Path(self.data_root).parent) != default_data_root():
                 command += ["--data-root", str(parent)]
             raise FileNotFoundError(
-                f"BSDS500 is missing: there is no {error.filename}. Run `{shlex.join(command)}`."
+                f"BSDS500 is missing or incomplete ({error}). "
+                f"Run `{shlex.join(command)}`, which creates {parent / 'bsds500'}."
             ) from None

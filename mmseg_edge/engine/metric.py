@@ -44,8 +44,10 @@ class EdgeMetric(BaseMetric):
             annotations = read_annotations_for(Path(sample["annotation_path"]), edge_map.shape)
             self.results.append(edge_counts(edge_map, annotations, self.protocol))
             if self.output_dir:
-                name = Path(sample["img_path"]).with_suffix(".png").name
-                write_edge_map(Path(self.output_dir, name), edge_map)
+                image, folder = Path(sample["img_path"]), Path(self.output_dir)
+                if folder.resolve() == image.parent.resolve():
+                    raise ValueError(f"{folder} holds the input images; save the maps elsewhere")
+                write_edge_map(folder / f"{image.stem}.png", edge_map)
 
     def compute_metrics(self, results: list) -> dict[str, float]:
         scores = summarize(results)

@@ -104,3 +104,10 @@ def test_another_models_checkpoint_is_not_scored(shrunk, tmp_path):
     config.load_from = str(tmp_path / "other.pth")
     with pytest.raises(ValueError, match=r"missing, such as decode_head\.conv_seg\.bias"):
         Runner.from_cfg(config).test()
+
+
+def test_saved_maps_never_replace_the_images(shrunk, data_root):
+    config = shrunk(QUICK)
+    config.test_evaluator.output_dir = str(data_root / "bsds500/images/test")
+    with pytest.raises(ValueError, match="holds the input images"):
+        Runner.from_cfg(config).test()
