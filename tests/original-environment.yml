@@ -13,7 +13,6 @@ dependencies:
   - setuptools<80
   - pip
   # mmseg-edge's own needs
-  - joblib
   - numba
   - platformdirs
   - scipy

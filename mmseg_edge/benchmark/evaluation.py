@@ -1,11 +1,13 @@
 """Scoring a whole dataset, from arrays or from folders."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, delayed
 from numpy.typing import ArrayLike, NDArray
 from tqdm import tqdm
 
@@ -68,6 +70,14 @@ def _in_threads(
 ) -> Iterable[NDArray]:
     if workers is not None and workers < 1:
         raise ValueError(f"workers must be 1 or more, not {workers}")
+    workers = workers or os.cpu_count() or 1
     # The kernels release the GIL, so threads scale without copying arrays between processes.
-    parallel = Parallel(workers or -1, prefer="threads", return_as="generator")
-    return parallel(delayed(count)(*each) for each in arguments)
+    # After an error the pool waits for its threads; exiting under them would abort the process.
+    with ThreadPoolExecutor(workers) as pool:
+        pending: deque[Future[NDArray]] = deque()
+        for each in arguments:
+            pending.append(pool.submit(count, *each))
+            # Unlike pool.map, this holds only a few images at a time.
+            if len(pending) > 2 * workers:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)

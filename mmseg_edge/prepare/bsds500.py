@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,6 +31,8 @@ def prepare_bsds500(data_root: Path, source: str | None = None, sha256: str | No
             _check(target)
         except (OSError, ValueError) as error:
             raise ValueError(f"{target} exists but is not whole; move it away. {error}") from error
+        if source:
+            print(f"{target} is prepared already, so {source} was not read", file=sys.stderr)
         return target
 
     source = source or URL

@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 
@@ -88,3 +90,10 @@ def test_neither_workers_nor_number_types_matter():
 def test_bad_input_is_named(maps, labels, settings, message):
     with pytest.raises(ValueError, match=message):
         evaluate(maps, labels, **settings)
+
+
+def test_no_thread_outlives_an_error():
+    noise, before = np.random.default_rng(0).random((200, 200)), set(threading.enumerate())
+    with pytest.raises(ValueError, match="NaN"):
+        evaluate([rows({3: np.nan}), noise, noise], [[rows({50: 1})]] * 3, workers=3)
+    assert set(threading.enumerate()) <= before
