@@ -1,7 +1,6 @@
 """Pictures of predictions."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from mmengine.dist import master_only
@@ -20,9 +19,18 @@ class EdgeVisualizer(SegLocalVisualizer):
 
     @master_only
     def add_datasample(
-        self, name: str, image: NDArray[np.uint8], data_sample: SegDataSample, **kwargs: Any
+        self,
+        name: str,
+        image: NDArray[np.uint8],
+        data_sample: SegDataSample,
+        show: bool = False,
+        wait_time: float = 0,
+        step: int = 0,
     ) -> None:
-        super().add_datasample(name, side_by_side(image, data_sample), **kwargs)
+        picture = side_by_side(image, data_sample)
+        if show:
+            self.show(picture, win_name=name, wait_time=wait_time)
+        self.add_image(name, picture, step)
 
 
 def side_by_side(image: NDArray[np.uint8], sample: SegDataSample) -> NDArray[np.uint8]:
