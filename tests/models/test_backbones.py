@@ -32,7 +32,12 @@ def in_the_swin_authors_layout(state):
     return {"model": state | dict.fromkeys(buffers, torch.zeros(144, 144))}
 
 
-@pytest.mark.parametrize("layout", [dict, in_the_swin_authors_layout])
+def as_a_segmentors_backbone(state):
+    state = in_the_swin_authors_layout(state)["model"]
+    return {f"backbone.{key}": value for key, value in state.items()}
+
+
+@pytest.mark.parametrize("layout", [dict, in_the_swin_authors_layout, as_a_segmentors_backbone])
 def test_converted_swin_computes_what_timms_does(tmp_path, layout):
     theirs, images = timm_swin(), torch.randn(1, 3, 224, 224)
     torch.save(layout(theirs.state_dict()), tmp_path / "swin.pth")

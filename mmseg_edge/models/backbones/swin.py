@@ -13,7 +13,6 @@ from torch.nn.functional import interpolate
 from ..weights import load_exactly, read_weights, refuse_init_cfg
 
 _RENAMES = {
-    r"^backbone\.": "",
     r"^layers\.": "stages.",
     r"^patch_embed\.proj\.": "patch_embed.projection.",
     r"\.attn\.(?!w_msa)": ".attn.w_msa.",
@@ -50,6 +49,7 @@ class SwinEncoder(SwinTransformer):
 
 
 def _convert(weights: Mapping[str, Tensor], own: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    weights = {key.removeprefix("backbone."): value for key, value in weights.items()}
     is_foreign = "layers.0.blocks.0.norm1.weight" in weights
     # timm merges patches at the start of a stage, the others at the end of the one before.
     merges_late = is_foreign and "layers.0.downsample.reduction.weight" not in weights
