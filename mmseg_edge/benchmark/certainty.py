@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..io import as_annotations
 from .matching import check_max_dist, match_subsets
+from .pixels import rows_and_columns
 
 
 def annotator_certainties(
@@ -23,7 +24,7 @@ def annotator_certainties(
     """
     check_max_dist(max_dist)
     annotations = as_annotations(annotators)
-    pixels = [np.divmod(np.flatnonzero(edges), edges.shape[1]) for edges in annotations]
+    pixels = [rows_and_columns(edges) for edges in annotations]
     votes = [np.ones(len(rows), np.float32) for rows, _ in pixels]
     for first, second in combinations(range(len(annotations)), 2):
         everything = np.ones((1, len(votes[first])), bool)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from .assignment import assign_subsets
+from .pixels import rows_and_columns
 
 MAX_DIST_LIMIT = 0.1
 MAX_PAIRS = 200_000_000
@@ -71,7 +72,7 @@ def match_subsets(
 
 
 def _flat_positions(mask: NDArray[np.bool_], width: int) -> NDArray[np.intp]:
-    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    rows, columns = rows_and_columns(mask)
     return rows * width + columns
 
 

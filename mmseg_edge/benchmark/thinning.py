@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from .pixels import rows_and_columns
+
 
 def _removal_tables() -> NDArray[np.bool_]:
     """For both sub-iterations, which of the 256 neighbourhoods lose their centre.
@@ -34,7 +36,7 @@ def thin(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
            [0, 1, 1, 1, 0],
            [0, 0, 0, 0, 0]])
     """
-    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    rows, columns = rows_and_columns(mask)
     thinned = np.zeros(mask.shape, bool)
     thinned[rows, columns] = thin_prefixes(rows, columns, np.array([len(rows)]))[0]
     return thinned
