@@ -23,7 +23,7 @@ class TimmEncoder(BaseModule):
         model_name: The architecture, such as "resnet18".
         weights: A timm name, such as "resnet18.a1_in1k", or a file. None starts from random ones.
         out_indices: Which of timm's feature levels to return; timm's choice by default.
-        norm_eval: Keep BatchNorm's statistics fixed in training, as small batches need.
+        norm_eval: Keep BatchNorm's statistics fixed in training.
         **kwargs: Passed to `timm.create_model`.
     """
 
