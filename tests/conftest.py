@@ -1,21 +1,33 @@
+import gc
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
+from downloads import DOWNLOADS, write_own_data
 from hypothesis import settings
 
+from mmseg_edge.prepare import RECIPES
+from mmseg_edge.prepare.assembly import prepare
 from mmseg_edge.prepare.scenes import write_scenes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    # Each dataset runs the collector, which would otherwise walk all that torch has imported.
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
 def _isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.delenv("MMSEG_EDGE_DATA", raising=False)
+    # A runner prettifies its config several times, which takes longer than a shrunk training.
+    for module in "yapf.yapflib.yapf_api", "mmengine.config.config":
+        monkeypatch.setattr(f"{module}.FormatCode", lambda text, **_: (text, False), raising=False)
     np.random.seed(0)
     torch.manual_seed(0)
 
@@ -29,10 +41,49 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def data_root(tmp_path_factory):
-    """A few generated scenes where BSDS500 would be."""
+    """Every dataset, prepared from a few generated scenes."""
     root = tmp_path_factory.mktemp("data")
     write_scenes(root / "bsds500", {"train": 6, "val": 3, "test": 3}, shape=(97, 129))
+    write_own_data(root / "own")
+    for name, write in DOWNLOADS.items():
+        folder = tmp_path_factory.mktemp(name)
+        write(folder)
+        prepare(RECIPES[name], root, [str(folder)], any_size=True)
     return root
+
+
+@pytest.fixture
+def shrunk(data_root, tmp_path, monkeypatch):
+    """Loads a config with its own architecture, but narrow, and with small crops."""
+    from mmengine.config import Config
+
+    from mmseg_edge.apis.reproduce.scales import leaf_datasets
+
+    monkeypatch.setenv("MMSEG_EDGE_DATA", str(data_root))
+
+    def load(path, steps=2):
+        config = Config.fromfile(path)
+        config.work_dir = str(tmp_path)
+        config.train_cfg.max_iters = steps
+        config.model.backbone.weights = None
+        if config.model.backbone.type == "SwinEncoder":
+            config.model.backbone.update(embed_dims=8, depths=(2, 2, 2, 2), num_heads=(1, 1, 1, 1))
+            config.model.decode_head.channels = 8
+        elif config.model.backbone.model_name != "resnet18":
+            config.model.backbone.model_name = "test_resnet"
+        for name in {"train_dataloader", "val_dataloader", "test_dataloader"} & set(config):
+            config[name].num_workers = 0
+            for dataset in leaf_datasets(config[name].dataset):
+                if "data_root" in dataset:
+                    dataset.data_root = str(
+                        data_root / ("own" if "images" in dataset else "bsds500")
+                    )
+                for transform in dataset.pipeline:
+                    if "crop_size" in transform:
+                        transform.crop_size = (64, 64)
+        return config
+
+    return load
 
 
 @pytest.fixture

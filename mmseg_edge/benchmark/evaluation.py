@@ -1,6 +1,6 @@
 """Scoring a whole dataset, from arrays or from folders."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from functools import partial
 from itertools import zip_longest
@@ -60,11 +60,19 @@ def evaluate(
 
 
 def evaluate_folders(
-    maps: str | Path, annotations: str | Path, *, workers: int | None = None, **settings: Any
+    maps: str | Path,
+    annotations: str | Path,
+    *,
+    only: Collection[str] | None = None,
+    workers: int | None = None,
+    **settings: Any,
 ) -> Result:
-    """`evaluate` for a folder of maps and one of labels. Every file is checked first."""
+    """`evaluate` for a folder of maps and one of labels. Every file is checked first.
+
+    With `only`, just the images of those names are scored.
+    """
     protocol, encoding = split_settings(settings)
-    folder = MapFolder(maps, annotations, encoding)
+    folder = MapFolder(maps, annotations, encoding, only)
     progress = partial(tqdm, total=len(folder.files), unit="image", disable=None, leave=False)
 
     images = progress(in_threads(folder.read, folder.files, workers), "Checking")

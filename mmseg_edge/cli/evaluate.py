@@ -44,7 +44,8 @@ def run(args: Namespace) -> None:
             _print_images(result)
         _print_scores(result)
     if args.error_maps:
-        folder = MapFolder(args.maps, args.ground_truth, split_settings(settings)[1])
+        settings.pop("only", None)
+        folder = MapFolder(args.maps, args.ground_truth, split_settings(settings)[1], result.names)
         paths = write_error_maps(args.error_maps, folder, result, args.worst)
         print("\nHits in black, false alarms in orange, misses in blue:", *paths, sep="\n")
 

@@ -2,11 +2,15 @@
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 
 def add_settings(parser: ArgumentParser) -> None:
     parser.add_argument("--workers", type=int, help="threads (default: one for each core)")
+    parser.add_argument(
+        "--only", type=Path, metavar="LIST", help="score just the images that this file names"
+    )
     # Left unset, these take the scorer's own defaults.
     add = parser.add_argument_group("protocol", argument_default=SUPPRESS).add_argument
     add("--protocol", metavar="NAME", help="bsds (the default), nyud or multicue")
@@ -25,7 +29,8 @@ def add_settings(parser: ArgumentParser) -> None:
 def given_settings(args: Namespace) -> dict[str, Any]:
     """The flags that were given, as keyword arguments of `evaluate_folders`."""
     from ..benchmark import Protocol
-    from ..io import Encoding
+    from ..io import Encoding, read_names
 
     names = ["protocol", *(each.name for each in (*fields(Protocol), *fields(Encoding)))]
-    return {name: getattr(args, name) for name in names if name in args}
+    settings = {name: getattr(args, name) for name in names if name in args}
+    return settings | ({"only": read_names(args.only)} if args.only else {})

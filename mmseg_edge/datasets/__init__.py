@@ -1,23 +1,33 @@
 """Registered datasets and transforms.
 
-The transforms add these keys to a sample, for K annotators and H rows by W columns:
+A dataset gives each sample an `img_path`, its `labels` (an `mmseg_edge.io.Labels`), a unique `name`
+and the tolerance `max_dist`. The transforms add:
 
-- `annotations`: (K, H, W) bool, each annotator's edges.
-- `certainties`: (K, H, W) float32, the certainty of each of those edge pixels.
+- `strokes`: each annotator's edge pixels and their certainties, as `Strokes`.
 - `outside`: (H, W) bool, the part of a crop that lies beyond the image.
 """
 
+from .base import EdgeDataset
 from .certainty import CertaintyMap
-from .folders import BSDS500Dataset, EdgeFolderDataset
+from .folders import EdgeFolderDataset
 from .geometry import RandomEdgeCrop
-from .loading import LoadEdgeAnnotations
+from .loading import LoadEdgeAnnotations, StackHHA
 from .packing import PackEdgeInputs
+from .public import BSDS500Dataset, HEDBSDSDataset, MulticueDataset, NYUDDataset, PascalEdgeDataset
+from .strokes import Strokes
 
 __all__ = [
     "BSDS500Dataset",
     "CertaintyMap",
+    "EdgeDataset",
     "EdgeFolderDataset",
+    "HEDBSDSDataset",
     "LoadEdgeAnnotations",
+    "MulticueDataset",
+    "NYUDDataset",
     "PackEdgeInputs",
+    "PascalEdgeDataset",
     "RandomEdgeCrop",
+    "StackHHA",
+    "Strokes",
 ]

@@ -1,59 +1,57 @@
-"""Datasets of images with one map for each annotator."""
+"""Users' own datasets."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from mmengine.dataset import BaseDataset
 from mmseg.registry import DATASETS
 
-from ..io import list_samples
-from ..paths import default_data_root
+from ..io import Labels, Sample, list_samples, read_pairs
+from .base import EdgeDataset
 
 
 @DATASETS.register_module()
-class EdgeFolderDataset(BaseDataset):
-    """`images/SPLIT/NAME.jpg` and `groundTruth/SPLIT/NAME.mat` below `data_root`.
+class EdgeFolderDataset(EdgeDataset):
+    """A folder of images and a folder of labels, or a list of pairs.
+
+    Paths are relative to `data_root`, and `{split}` in them stands for each split's name.
 
     Args:
-        data_root: The dataset's folder.
-        split: One split, or several to join.
-        **kwargs: Those of mmengine's `BaseDataset`, such as `pipeline` and `indices`.
+        images: The images' folder: `images/{split}`, or with a list the list's own.
+        labels: The labels' folder: `groundTruth/{split}`, or with a list the list's own.
+        pair_list: A file whose rows have an image and its labels, as plain text or JSON.
+        label_polarity: "dark" for black lines on white.
+        soft_labels: Each image has one grey map of strengths, such as its annotators' mean.
+        label_threshold: Cut grey labels at this strength, and take them as binary ones.
+        **kwargs: Those of `EdgeDataset`.
     """
 
-    METAINFO: ClassVar = {
-        "classes": ("background", "edge"),
-        "palette": [[0, 0, 0], [255, 255, 255]],
-    }
+    def __init__(
+        self,
+        data_root: str = ".",
+        split: str | Sequence[str] = "",
+        images: str | None = None,
+        labels: str | None = None,
+        pair_list: str | None = None,
+        label_polarity: str | None = None,
+        soft_labels: bool = False,
+        label_threshold: float | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self.images, self.labels, self.pair_list = images, labels, pair_list
+        self.label_format = label_polarity, soft_labels, label_threshold
+        super().__init__(str(Path(data_root).expanduser()), split, **kwargs)
 
-    def __init__(self, data_root: str, split: str | Sequence[str], **kwargs: Any) -> None:
-        self.splits = [split] if isinstance(split, str) else list(split)
-        super().__init__(data_root=str(data_root), **kwargs)
+    def samples(self, split: str) -> list[Sample]:
+        def path(template: object) -> Path:
+            return Path(self.data_root, Path(str(template).replace("{split}", split)).expanduser())
 
-    def load_data_list(self) -> list[dict]:
-        return [
-            {"img_path": str(image), "annotation_path": str(labels)}
-            for split in self.splits
-            for image, labels in list_samples(Path(self.data_root), split)
-        ]
+        if not self.pair_list:
+            images, labels = self.images or "images/{split}", self.labels or "groundTruth/{split}"
+            return list_samples(path(images), path(labels))
+        beside = Path(self.pair_list).parent
+        folders = path(self.images or beside), path(self.labels or beside)
+        return read_pairs(path(self.pair_list), *folders)
 
-
-@DATASETS.register_module()
-class BSDS500Dataset(EdgeFolderDataset):
-    """BSDS500, by default from where `mmseg-edge prepare bsds500` puts it."""
-
-    def __init__(self, data_root: str | None = None, **kwargs: Any) -> None:
-        super().__init__(data_root or str(default_data_root() / "bsds500"), **kwargs)
-
-    def load_data_list(self) -> list[dict]:
-        try:
-            return super().load_data_list()
-        except (FileNotFoundError, ValueError) as error:
-            command = ["mmseg-edge", "prepare", "bsds500"]
-            if (parent := Path(self.data_root).parent) != default_data_root():
-                command += ["--data-root", str(parent)]
-            raise FileNotFoundError(
-                f"BSDS500 is missing or incomplete ({error}). "
-                f"Run `{shlex.join(command)}`, which creates {parent / 'bsds500'}."
-            ) from None
+    def describe(self, sample: Sample) -> dict:
+        return {**super().describe(sample), "labels": Labels(sample.labels, *self.label_format)}

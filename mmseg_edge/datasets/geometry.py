@@ -9,7 +9,7 @@ from mmseg.registry import TRANSFORMS
 from numpy.typing import NDArray
 
 from .loading import check_labels_follow_image
-from .strokes import warp_strokes
+from .warping import warp_strokes
 
 
 @TRANSFORMS.register_module()
@@ -47,16 +47,13 @@ class RandomEdgeCrop(BaseTransform):
         results["img"] = cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REFLECT)
         results["img_shape"] = self.crop_size
 
-        strokes = results.get("certainties", results["annotations"]).astype(np.float32, copy=False)
-        warped = np.stack([warp_strokes(each, matrix, self.crop_size) for each in strokes])
-        results["annotations"] = warped > 0
-        if "certainties" in results:
-            results["certainties"] = warped
+        results["strokes"] = warp_strokes(results["strokes"], matrix, self.crop_size)
 
-        inside = ~results.get("outside", np.zeros(image.shape[:2], bool))
-        inside = cv2.warpAffine(inside.astype(np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
+        inside = ~results["outside"] if "outside" in results else np.ones(image.shape[:2], bool)
+        inside = cv2.warpAffine(inside.view(np.uint8), matrix, size, flags=cv2.INTER_NEAREST)
         # A line along the image's border can round to a pixel that is only partly inside.
-        results["outside"] = (inside == 0) & ~results["annotations"].any(axis=0)
+        inside.ravel()[results["strokes"].pixels % inside.size] = 1
+        results["outside"] = inside == 0
         return results
 
     def _random_matrix(self, image_shape: tuple[int, int]) -> NDArray[np.float64]:

@@ -1,36 +1,46 @@
-"""Loading a sample's annotations."""
+"""Loading a sample's labels, and its HHA image."""
 
 from functools import lru_cache
-from pathlib import Path
 
+import mmcv
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
-from numpy.typing import NDArray
 
-from ..io import read_annotations_for
+from ..io import Labels
+from .strokes import Strokes
 
 
 @TRANSFORMS.register_module()
 class LoadEdgeAnnotations(BaseTransform):
-    """Add `annotations`, one map for each annotator. Comes after the image is loaded."""
+    """Add `strokes`, each annotator's edges. Comes after the image is loaded."""
 
     def transform(self, results: dict) -> dict:
-        path = Path(results["annotation_path"])
-        shape, stat = results["ori_shape"], path.stat()
-        bits = _read_bits(path, shape, (stat.st_ino, stat.st_ctime_ns, stat.st_size))
-        results["annotations"] = np.unpackbits(bits, axis=-1, count=shape[1]).view(bool)
+        labels, shape = results["labels"], results["ori_shape"]
+        stats = (path.stat() for path in labels.paths)
+        versions = tuple((each.st_ino, each.st_ctime_ns, each.st_size) for each in stats)
+        results["strokes"] = _read_strokes(labels, shape, versions)
         # mmseg's geometric transforms replace all `seg_fields`, and so give themselves away.
-        results["tripwire"] = results["tripwire_as_set"] = np.zeros(results["ori_shape"], np.uint8)
+        results["tripwire"] = results["tripwire_as_set"] = np.broadcast_to(np.uint8(0), shape)
         results["seg_fields"] = [*results.get("seg_fields", []), "tripwire"]
         return results
 
 
-# Inflating a .mat file costs more than all the augmentation. At one bit a pixel, this many
-# BSDS500 images take 50 MB.
+@TRANSFORMS.register_module()
+class StackHHA(BaseTransform):
+    """Put the HHA image behind the loaded RGB one, as three more channels."""
+
+    def transform(self, results: dict) -> dict:
+        if "hha_path" not in results:
+            raise ValueError("StackHHA needs NYUDDataset with modality='rgb-hha'")
+        results["img"] = np.dstack([results["img"], mmcv.imread(results["hha_path"])])
+        return results
+
+
+# Inflating a .mat file costs more than all the augmentation. This many BSDS500 images take 50 MB.
 @lru_cache(maxsize=512)
-def _read_bits(path: Path, shape: tuple[int, int], file_version: object) -> NDArray[np.uint8]:
-    return np.packbits(read_annotations_for(path, shape), axis=-1)
+def _read_strokes(labels: Labels, shape: tuple[int, int], file_versions: object) -> Strokes:
+    return Strokes.of(labels.maps(shape), labels.is_merged)
 
 
 def check_labels_follow_image(results: dict) -> None:
@@ -38,7 +48,7 @@ def check_labels_follow_image(results: dict) -> None:
     if (
         results.get("flip")
         or results.get("tripwire") is not results.get("tripwire_as_set")
-        or results["annotations"].shape[1:] != results["img"].shape[:2]
+        or results["strokes"].shape[1:] != results["img"].shape[:2]
     ):
         raise ValueError(
             "the image was flipped, rotated, resized or cropped without its edge labels; "

@@ -11,15 +11,15 @@ from .loading import check_labels_follow_image
 
 # What mmseg pads labels with, and its heads' default `ignore_index`.
 IGNORED = 255
-_META_KEYS = ("img_path", "annotation_path", "ori_shape", "img_shape", "flip", "flip_direction")
+_META_KEYS = ("img_path", "name", "labels", "ori_shape", "img_shape", "flip", "flip_direction")
 
 
 @TRANSFORMS.register_module()
 class PackEdgeInputs(PackSegInputs):
     """Pack a sample.
 
-    Its `certainties` become `gt_edge_map`, (1, H, W) floats with 255 where ignored, and its
-    `annotations` become `gt_annotations`, (K, H, W) bool.
+    Its `strokes` become `gt_edge_map`, (1, H, W) certainties with 255 where ignored, and, unless
+    they are merged, `gt_annotations`, (K, H, W) bool.
     """
 
     def __init__(self, meta_keys: Sequence[str] = _META_KEYS) -> None:
@@ -27,12 +27,14 @@ class PackEdgeInputs(PackSegInputs):
 
     def transform(self, results: dict) -> dict:
         packed = super().transform(results)
-        if "certainties" in results:
+        strokes = results.get("strokes")
+        if strokes is not None and strokes.certainties is not None:
             check_labels_follow_image(results)
-            target = results["certainties"].max(axis=0)
+            target = strokes.highest()
             if "outside" in results:
                 target[results["outside"]] = IGNORED
             sample = packed["data_samples"]
             sample.gt_edge_map = PixelData(data=torch.from_numpy(target)[None])
-            sample.gt_annotations = PixelData(data=torch.from_numpy(results["annotations"]))
+            if not strokes.is_merged:
+                sample.gt_annotations = PixelData(data=torch.from_numpy(strokes.masks()))
         return packed

@@ -3,21 +3,27 @@
 import copy
 from collections.abc import Mapping
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
+import mmcv
 import numpy as np
 import torch
 from mmengine.dataset import Compose, pseudo_collate
-from mmengine.dist import broadcast_object_list, is_main_process
+from mmengine.dist import broadcast, is_main_process
 from mmengine.hooks import Hook
 from mmengine.model import is_model_wrapper
 from mmengine.runner import Runner
 from mmseg.registry import HOOKS
+from mmseg.structures import SegDataSample
+from numpy.typing import NDArray
 from torch import Tensor
 
-from ..benchmark import Protocol, evaluate
-from ..io import Encoding, read_annotations_for
+from ..benchmark import Protocol, evaluate, thin
+from ..io import Encoding
+from .metric import dataset_protocol
+
+# Where a merged label stands in for annotators, its edges reach this share of its peak.
+_MERGED_EDGE = 0.3
 
 
 @HOOKS.register_module()
@@ -28,19 +34,24 @@ class CalibrationHook(Hook):
 
     Args:
         images: How many images to use, evenly spread over the training set.
-        **settings: The fields of `mmseg_edge.benchmark.Protocol`, for choosing the threshold.
+        pictures: How many of their predictions to hand to the visualiser each time.
+        **settings: The fields of `mmseg_edge.benchmark.Protocol`, for choosing the threshold. The
+            tolerance is the dataset's own by default.
     """
 
     # After EMAHook, which swaps in the weights that are validated and saved.
     priority = "LOW"
 
-    def __init__(self, images: int = 50, **settings: Any) -> None:
+    def __init__(self, images: int = 50, pictures: int = 2, **settings: Any) -> None:
         if images < 1:
             raise ValueError(f"the calibration needs at least one image, not {images}")
-        self.images = images
-        self.protocol = Protocol.named(**settings)
+        self.images, self.pictures, self.settings = images, pictures, settings
+        Protocol.named(**settings)
         self._fitted: dict[str, Tensor] = {}
         self._weights_changed = False
+
+    def before_train(self, runner: Runner) -> None:
+        self._weights_changed = True
 
     def after_train_iter(self, runner: Runner, *args: Any, **kwargs: Any) -> None:
         self._weights_changed = True
@@ -49,10 +60,14 @@ class CalibrationHook(Hook):
         model = _detector(runner)
         if is_main_process():
             self._refit(runner, model.state_dict())
-        fitted = [self._fitted]
-        broadcast_object_list(fitted)
-        if fitted[0]:
-            model.calibration.load_state_dict(fitted[0])
+            if self._fitted:
+                model.calibration.load_state_dict(self._fitted)
+        self.after_train(runner)
+
+    def after_train(self, runner: Runner) -> None:
+        # A calibration suits only the main process's BatchNorm statistics, which are what is saved.
+        for buffer in _detector(runner).buffers():
+            broadcast(buffer)
 
     def before_save_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
         self._refit(runner, checkpoint["state_dict"])
@@ -74,7 +89,7 @@ class CalibrationHook(Hook):
         for index in np.unique(np.linspace(0, len(dataset) - 1, self.images, dtype=int)):
             (sample,) = model.test_step(pseudo_collate([pipeline(dataset.get_data_info(index))]))
             samples.append(sample)
-            annotations.append(read_annotations_for(Path(sample.annotation_path), sample.ori_shape))
+            annotations.append(_annotations(sample))
 
         scores = [sample.pred_soft_map.data.cpu() for sample in samples]
         votes = [each.sum(axis=0, dtype=np.uint16) for each in annotations]
@@ -82,7 +97,9 @@ class CalibrationHook(Hook):
         for sample in samples:
             model.set_prediction(sample, calibration(sample.pred_soft_map.data))
         maps = [sample.pred_edge_map.data[0].cpu() for sample in samples]
-        protocol = self.protocol.for_map(is_thin=samples[0].edge_is_thin)
+        protocol = dataset_protocol(dataset.metainfo, self.settings).for_map(
+            samples[0].edge_is_thin
+        )
         # An untrained model's maps can look like anything.
         encoding = Encoding(map_polarity="bright", label_polarity="bright", map_scale=1)
         result = evaluate(maps, annotations, **asdict(protocol), **asdict(encoding))
@@ -90,7 +107,18 @@ class CalibrationHook(Hook):
         runner.logger.info(
             f"Calibrated on {len(scores)} training images: threshold {result.threshold:.3f}"
         )
+        for sample in samples[: self.pictures]:
+            sample.edge_threshold = result.threshold
+            image = mmcv.imread(sample.img_path, channel_order="rgb")
+            runner.visualizer.add_datasample(
+                f"train_{sample.name}", image, sample, step=runner.iter
+            )
         self._fitted, self._weights_changed = calibration.cpu().state_dict(), False
+
+
+def _annotations(sample: SegDataSample) -> NDArray[np.bool_]:
+    maps = sample.labels.maps(sample.ori_shape)
+    return thin(maps[0] > _MERGED_EDGE * maps.max())[None] if sample.labels.is_merged else maps
 
 
 def _detector(runner: Runner) -> Any:

@@ -10,7 +10,7 @@ from mmseg.registry import METRICS
 from numpy.typing import NDArray
 
 from ..benchmark import Protocol, Scores, edge_counts, measure, pool, summarize, write_result
-from ..io import as_edge_map, read_annotations_for, to_8bit, write_edge_map
+from ..io import as_edge_map, to_8bit, write_edge_map
 
 
 @METRICS.register_module()
@@ -24,9 +24,11 @@ class EdgeMetric(BaseMetric):
         output_dir: Where to save each map as NAME.png, as the model gave it.
         result_file: Where to write the whole result, with each image's scores, as JSON.
         keep_results: Has no effect; mmseg's test script passes it along with `output_dir`.
-        collect_device: Where to gather the counts of several processes, "cpu" or "gpu".
+        collect_device: How to gather the counts of several processes: "gpu" sends them, whatever
+            the device, and "cpu" needs a folder that all nodes share.
         prefix: What to put before each name in place of "edge".
-        **settings: A `protocol`'s name, and the fields of `mmseg_edge.benchmark.Protocol`.
+        **settings: A `protocol`'s name, and the fields of `mmseg_edge.benchmark.Protocol`. The
+            tolerance is the dataset's own unless they give another.
     """
 
     default_prefix = "edge"
@@ -36,30 +38,37 @@ class EdgeMetric(BaseMetric):
         output_dir: str | None = None,
         result_file: str | None = None,
         keep_results: bool = False,
-        collect_device: str = "cpu",
+        collect_device: str = "gpu",
         prefix: str | None = None,
         **settings: Any,
     ) -> None:
         super().__init__(collect_device, prefix)
         self.output_dir, self.result_file = output_dir, result_file
-        self.protocol = Protocol.named(**settings)
+        self.settings = settings
+        Protocol.named(**settings)
+
+    @property
+    def protocol(self) -> Protocol:
+        return dataset_protocol(self.dataset_meta, self.settings)
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
         for sample in data_samples:
-            image, edge_map = Path(sample["img_path"]), _as_saved(sample["pred_edge_map"])
-            annotations = read_annotations_for(Path(sample["annotation_path"]), edge_map.shape)
+            inputs = Path(sample["img_path"]), *sample["labels"].paths
+            edge_map = _as_saved(sample["pred_edge_map"])
+            annotations = sample["labels"].annotations(edge_map.shape)
             is_thin = sample.get("edge_is_thin", False)
             protocol = self.protocol.for_map(is_thin)
-            record = measure(image.stem, as_edge_map(edge_map), annotations, protocol)
+            record = measure(sample["name"], as_edge_map(edge_map), annotations, protocol)
             before_nms = None
             if protocol.crisp and is_thin:
                 soft_map = _as_saved(sample["pred_soft_map"])
                 before_nms = edge_counts(soft_map, annotations, protocol.for_crisp_scores())
             self.results.append((record, before_nms))
             if self.output_dir:
-                if (folder := Path(self.output_dir)).resolve() == image.parent.resolve():
-                    raise ValueError(f"{folder} holds the input images; save the maps elsewhere")
-                write_edge_map(folder / f"{image.stem}.png", edge_map, is_thin)
+                folder = Path(self.output_dir)
+                if any(folder.resolve() == each.parent.resolve() for each in inputs):
+                    raise ValueError(f"{folder} holds input images or labels; save maps elsewhere")
+                write_edge_map(folder / f"{sample['name']}.png", edge_map, is_thin)
 
     def compute_metrics(self, results: list) -> dict[str, float]:
         result = pool([record for record, _ in results], self.protocol)
@@ -81,6 +90,13 @@ class EdgeMetric(BaseMetric):
         if result.average_crispness is not None:
             metrics["average_crispness"] = result.average_crispness
         return metrics
+
+
+def dataset_protocol(dataset_meta: dict | None, settings: dict[str, Any]) -> Protocol:
+    """The protocol of these settings, with a dataset's tolerance unless they name one."""
+    if "protocol" not in settings and dataset_meta and "max_dist" in dataset_meta:
+        settings = {"max_dist": dataset_meta["max_dist"], **settings}
+    return Protocol.named(**settings)
 
 
 def _as_saved(prediction: dict) -> NDArray[np.uint8]:

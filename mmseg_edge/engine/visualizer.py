@@ -1,7 +1,5 @@
 """Pictures of predictions."""
 
-from pathlib import Path
-
 import numpy as np
 from mmengine.dist import master_only
 from mmseg.registry import VISUALIZERS
@@ -10,7 +8,7 @@ from mmseg.visualization import SegLocalVisualizer
 from numpy.typing import NDArray
 
 from ..benchmark import certainty_map, suppress
-from ..io import read_annotations, to_8bit
+from ..io import to_8bit
 
 
 @VISUALIZERS.register_module()
@@ -38,6 +36,7 @@ def side_by_side(image: NDArray[np.uint8], sample: SegDataSample) -> NDArray[np.
     strength = sample.pred_edge_map.data[0].cpu().numpy()
     thin_edges = strength if sample.edge_is_thin else suppress(strength) / 255
     maps = [strength, thin_edges >= sample.edge_threshold]
-    if "annotation_path" in sample:
-        maps.insert(0, certainty_map(read_annotations(Path(sample.annotation_path))))
+    if "labels" in sample:
+        labels = sample.labels.maps()
+        maps.insert(0, labels[0] if sample.labels.is_merged else certainty_map(labels))
     return np.hstack([image, *(np.dstack([to_8bit(each)] * 3) for each in maps)])

@@ -1,6 +1,6 @@
 """Files in, arrays out."""
 
-from .annotations import as_annotations, read_annotations, write_annotations
+from .annotations import as_annotations, check_sizes_agree, read_annotations, write_annotations
 from .edge_maps import (
     MAP_SUFFIXES,
     as_edge_map,
@@ -9,26 +9,33 @@ from .edge_maps import (
     write_edge_map,
 )
 from .encoding import Encoding, Look, check_looks
-from .files import decoding, naming, pair_by_stem
+from .files import decoding, files_by_stem, listed, naming
+from .labels import Labels
+from .lists import read_names, read_pairs
 from .map_folders import MapFolder
-from .samples import check_sizes_agree, list_samples, read_annotations_for, split_folders
+from .samples import IMAGE_SUFFIXES, Sample, list_samples, split_folders
 
 __all__ = [
+    "IMAGE_SUFFIXES",
     "MAP_SUFFIXES",
     "Encoding",
+    "Labels",
     "Look",
     "MapFolder",
+    "Sample",
     "as_annotations",
     "as_edge_map",
     "check_looks",
     "check_sizes_agree",
     "decoding",
+    "files_by_stem",
     "list_samples",
+    "listed",
     "naming",
-    "pair_by_stem",
     "read_annotations",
-    "read_annotations_for",
     "read_edge_map",
+    "read_names",
+    "read_pairs",
     "split_folders",
     "to_8bit",
     "write_annotations",

@@ -48,13 +48,23 @@ def write_annotations(path: Path, annotations: NDArray[np.bool_]) -> None:
     savemat(path, {"groundTruth": cells}, do_compression=True)
 
 
+def check_sizes_agree(what: str, shape: tuple[int, ...], annotations: NDArray) -> None:
+    """Refuse (K, H, W) annotations for an image or a map whose `shape` is not (H, W)."""
+    own, labelled = tuple(shape), annotations.shape[1:]
+    if own != labelled:
+        cause = "; one is transposed or turned" if own == labelled[::-1] else ""
+        raise ValueError(f"the {what} and its labels differ in size: {own} and {labelled}{cause}")
+
+
 def _as_mask(annotator: object) -> NDArray[np.bool_]:
     values = as_plane(annotator)
     edges, highest = values.astype(bool, order="C"), values.max().item()
-    if highest not in (0, 1, 255, 65535) or np.count_nonzero(values == highest) < edges.sum():
+    # BIPED has a few 254s among its 255s.
+    if highest not in (0, 1, 255, 65535) or (values[edges] < 0.99 * highest).any():
         levels = np.unique(values)
         raise ValueError(
             f"must be 0 and one of 1, 255 or 65535, but have {len(levels)} values from "
-            f"{levels[0]:g} to {levels[-1]:g}; give each annotator's own map, not a mean"
+            f"{levels[0]:g} to {levels[-1]:g}; give each annotator's own map, not a mean, or set "
+            "a dataset's soft_labels or label_threshold"
         )
     return edges

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from pymatreader import read_mat
+from scipy.sparse import issparse
 
 from .files import decoding
 
@@ -24,7 +25,7 @@ def as_array(values: Any) -> NDArray:
     if hasattr(values, "detach"):
         values = values.detach().cpu()
         values = values.float() if values.is_floating_point() else values
-    return np.asarray(values)
+    return np.asarray(values.toarray() if issparse(values) else values)
 
 
 def as_plane(values: Any) -> NDArray:

@@ -96,4 +96,7 @@ def _looks_dark(edge_map: NDArray[np.float32]) -> bool:
 def _wrong_polarity(kind: str, given: str | None) -> str:
     if given:
         return f"looks bright on black, but --{kind}-polarity {given} applies to every {kind}"
-    return f"looks dark on white; say what edges are with --{kind}-polarity dark or bright"
+    return (
+        f"looks dark on white; say what edges are with --{kind}-polarity dark or bright "
+        f"({kind}_polarity in Python or a config)"
+    )

@@ -1,8 +1,10 @@
 """Finding files, and naming them in errors."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+_MAX_LISTED = 25
 
 
 @contextmanager
@@ -41,22 +43,19 @@ def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
     return files
 
 
-def pair_by_stem(
-    folder: Path, suffixes: Collection[str], label_folder: Path
-) -> list[tuple[Path, Path]]:
-    """Pair each file of `folder` with a .mat file. None may be left over on either side."""
-    files, labels = files_by_stem(folder, suffixes), files_by_stem(label_folder, [".mat"])
-    check_same_names(folder, files, label_folder, labels)
-    return [(path, labels[stem]) for stem, path in files.items()]
-
-
 def check_same_names(
     folder: Path, files: Mapping[str, Path], label_folder: Path, labels: Mapping[str, Path]
 ) -> None:
-    """Refuse a file that has no labels, and labels that have no file."""
+    """Refuse files that have no labels and labels that have no file, listing both."""
+    faults = []
     for found, other, other_folder in (labels, files, folder), (files, labels, label_folder):
-        if alone := sorted(found.keys() - other.keys()):
-            more = f", nor for {len(alone) - 1} more" if len(alone) > 1 else ""
-            spare = sorted(other.keys() - found.keys())
-            hint = f"; it has {other[spare[0]].name}, but names must match" if spare else ""
-            raise ValueError(f"{other_folder} has no file for {found[alone[0]]}{more}{hint}")
+        if alone := [path for name, path in found.items() if name not in other]:
+            faults.append(f"{other_folder} has no file of the same name for:{listed(alone)}")
+    if faults:
+        raise ValueError("\n".join(faults))
+
+
+def listed(items: Sequence[object]) -> str:
+    """The items for an error message, each on its own line."""
+    rest = [f"and {len(items) - _MAX_LISTED} more"] if len(items) > _MAX_LISTED else []
+    return "".join(f"\n  {each}" for each in [*items[:_MAX_LISTED], *rest])

@@ -6,21 +6,27 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from .annotations import LABEL_SUFFIXES
-from .files import check_same_names, files_by_stem, list_files
+from .files import check_same_names, files_by_stem, list_files, listed
 
 Layout = dict[str, list[Path]]
 _NUMBERED = re.compile(r"(.+)[_-][a-zA-Z]*\d+")
 
 
 def pair_with_labels(
-    folder: Path, suffixes: Collection[str], label_folder: Path
+    folder: Path, suffixes: Collection[str], label_folder: Path, only: Collection[str] | None = None
 ) -> list[tuple[Path, list[Path]]]:
     """Pair each file of `folder` with its label files. None may be left over on either side.
 
-    Those are NAME.ext, NAME_1.ext and so on, NAME/ANNOTATOR.ext or ANNOTATOR/NAME.ext.
+    Those are NAME.ext, NAME_1.ext and so on, NAME/ANNOTATOR.ext or ANNOTATOR/NAME.ext. With
+    `only`, just the images of those names count, and all of them must be there.
     """
     files = files_by_stem(folder, suffixes)
     layout = _best_layout(label_folder, files.keys())
+    if only is not None:
+        if missing := [name for name in only if name not in files]:
+            raise ValueError(f"{folder} has no file for these listed images:{listed(missing)}")
+        files = {name: files[name] for name in sorted(only)}
+        layout = {name: layout[name] for name in files if name in layout}
     check_same_names(folder, files, label_folder, {name: each[0] for name, each in layout.items()})
     return [(path, layout[name]) for name, path in files.items()]
 

@@ -1,17 +1,17 @@
 """A folder of edge maps, with their labels."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .annotations import read_annotations
+from .annotations import check_sizes_agree, read_annotations
 from .edge_maps import MAP_SUFFIXES, read_stored_map
 from .encoding import Encoding, Look
 from .files import naming
 from .label_folders import pair_with_labels
-from .samples import check_sizes_agree
 
 
 class LabelledMap(NamedTuple):
@@ -24,14 +24,20 @@ class LabelledMap(NamedTuple):
 
 
 class MapFolder:
-    """Pairs the files at once, and reads each pair on demand."""
+    """Pairs the files at once, and reads each pair on demand. `only` picks images by name."""
 
-    def __init__(self, maps: str | Path, labels: str | Path, encoding: Encoding) -> None:
+    def __init__(
+        self,
+        maps: str | Path,
+        labels: str | Path,
+        encoding: Encoding,
+        only: Collection[str] | None = None,
+    ) -> None:
         for folder in maps, labels:
             if not Path(folder).is_dir():
                 raise ValueError(f"{folder} is not a folder")
         self.encoding = encoding
-        pairs = pair_with_labels(Path(maps), MAP_SUFFIXES, Path(labels))
+        pairs = pair_with_labels(Path(maps), MAP_SUFFIXES, Path(labels), only)
         self.files = {path.stem: (path, label_paths) for path, label_paths in pairs}
 
     def read(self, name: str) -> LabelledMap:

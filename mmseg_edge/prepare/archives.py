@@ -55,8 +55,8 @@ def verify(archive: Path, sha256: str) -> None:
         )
 
 
-def unpack(archive: Path, folder: Path, max_bytes: int) -> None:
-    """Write the regular files of a tar or zip archive below `folder`. Links are never created."""
+def unpack(archive: Path, folder: Path, max_bytes: int, wanted: Callable[[Path], bool]) -> None:
+    """Write the `wanted` files of a tar or zip archive below `folder`. Links are never created."""
     members = _zip_members if zipfile.is_zipfile(archive) else _tar_members
     total = 0
     try:
@@ -67,7 +67,7 @@ def unpack(archive: Path, folder: Path, max_bytes: int) -> None:
                 raise ValueError(f"has more than the limit of {_MAX_MEMBERS:,} members")
             with naming(f"member {member.name!r}"):
                 target = folder.joinpath(*_parts_inside(member.name))
-            if member.open:
+            if member.open and wanted(target):
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with member.open() as source, target.open("wb") as file:
                     shutil.copyfileobj(source, file)

@@ -5,6 +5,7 @@ wobbles a little and overlooks some of the faint blobs, so their maps disagree a
 """
 
 from collections.abc import Mapping
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +24,12 @@ def write_scenes(
     root: Path, split_sizes: Mapping[str, int], shape: tuple[int, int] = (192, 256)
 ) -> None:
     """Write a dataset in BSDS500's layout. The same arguments give the same files."""
-    rng = np.random.default_rng(0)
+    rng, numbers = np.random.default_rng(0), count()
     for split, size in split_sizes.items():
         images, labels = split_folders(root, split)
         images.mkdir(parents=True, exist_ok=True)
         labels.mkdir(parents=True, exist_ok=True)
-        for index in range(size):
+        for index in islice(numbers, size):
             image, annotations = _scene(rng, shape)
             Image.fromarray(image).save(images / f"{index:04}.png", compress_level=1)
             write_annotations(labels / f"{index:04}.mat", annotations)

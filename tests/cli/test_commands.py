@@ -1,29 +1,16 @@
 import json
-import os
 import shutil
-import subprocess
 import sys
 import zipfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from commands import QUICK, REPOSITORY, run
 from PIL import Image
 
 from mmseg_edge.apis.demo import run_demo
 from mmseg_edge.cli import main
-
-REPOSITORY = Path(__file__).parents[2]
-QUICK = REPOSITORY / "configs/ranked/ranked_r18_quick_bsds500.py"
-
-
-def run(*command, **options):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    result = subprocess.run(
-        command, capture_output=True, text=True, env={**os.environ, "PATH": path}, **options
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.mark.parametrize("front", ["tools", "mim"])
@@ -82,6 +69,7 @@ def test_the_wheel_carries_its_configs_and_tools(tmp_path):
     assert configs.is_relative_to(tmp_path.resolve() / "site")
     assert len(list(configs.rglob("*.py"))) == len(list(REPOSITORY.glob("configs/**/*.py")))
     assert (configs.parent / "tools/train.py").is_file()
+    assert (configs / "ranked/tables.yaml").is_file()
 
 
 def test_the_readmes_example_runs(capsys):

@@ -77,7 +77,7 @@ def test_unusual_files_are_refused_until_a_flag_explains_them(save, capsys, chan
 
 
 @pytest.mark.parametrize(
-    ("name", "kind"), [("maps/0001.png", "map"), ("labels/0001_0.png", "label")]
+    ("name", "kind"), [("maps/0007.png", "map"), ("labels/0007_0.png", "label")]
 )
 def test_one_inverted_file_is_refused_under_either_polarity(save, capsys, name, kind):
     save()
@@ -101,7 +101,7 @@ def test_maps_marked_as_thin_are_not_suppressed_and_do_not_mix_with_others(save,
         write_edge_map(path, np.array(Image.open(path)), is_thin=True)
     assert evaluated() == expected
     Image.open(path).copy().save(path)
-    assert "0002.png is not marked" in refusal(capsys)
+    assert "0008.png is not marked" in refusal(capsys)
     assert evaluated("--no-nms") == expected
 
 
@@ -130,10 +130,10 @@ def test_one_bad_file_is_found_before_any_scoring(
     save, capsys, tmp_path, monkeypatch, spoil, cause
 ):
     save()
-    spoil(tmp_path / "maps/0002.png")
+    spoil(tmp_path / "maps/0008.png")
     monkeypatch.setattr(evaluation, "measure", lambda *_: pytest.fail("scoring began"))
     message = refusal(capsys)
-    assert "0002.png" in message
+    assert "0008.png" in message
     assert cause in message
 
 
@@ -142,13 +142,13 @@ def test_a_second_run_leaves_nothing_stale(save, tmp_path):
     first = evaluated("--error-maps=errors", "--matlab=text", "--per-image")
     assert len(list(tmp_path.glob("errors/*"))) == 3
     (tmp_path / "errors/mine.png").touch()
-    Image.new("L", (129, 97)).save("maps/0001.png")
+    Image.new("L", (129, 97)).save("maps/0007.png")
     second = evaluated("--error-maps=errors", "--worst=1", "--matlab=text")
     assert first["ods"] > second["ods"] == pytest.approx(np.loadtxt("text/eval_bdry.txt")[3], 1e-5)
-    assert sorted(p.name for p in tmp_path.glob("errors/*")) == ["1_0001.errors.png", "mine.png"]
+    assert sorted(p.name for p in tmp_path.glob("errors/*")) == ["1_0007.errors.png", "mine.png"]
 
 
-@pytest.mark.parametrize("flag", ["--error-maps=maps", "--json=maps/0000.png", "--max-dist=4"])
+@pytest.mark.parametrize("flag", ["--error-maps=maps", "--json=maps/0006.png", "--max-dist=4"])
 def test_harmful_flags_are_refused(save, capsys, flag):
     save()
     assert flag.split("=")[1] in refusal(capsys, "eval", "maps", "labels", flag)

@@ -3,8 +3,14 @@ import pytest
 from mmcv.transforms import Compose
 
 from mmseg_edge.benchmark import certainty_map
-from mmseg_edge.datasets import BSDS500Dataset, CertaintyMap, LoadEdgeAnnotations, certainty
-from mmseg_edge.io import read_annotations, write_annotations
+from mmseg_edge.datasets import (
+    BSDS500Dataset,
+    CertaintyMap,
+    LoadEdgeAnnotations,
+    Strokes,
+    certainty,
+)
+from mmseg_edge.io import Labels, read_annotations, write_annotations
 
 pytestmark = pytest.mark.usefixtures("plugin")
 LOAD = [{"type": name} for name in ("LoadImageFromFile", "LoadEdgeAnnotations", "CertaintyMap")]
@@ -14,7 +20,7 @@ def test_the_target_is_the_certainty_map(data_root, monkeypatch):
     monkeypatch.setenv("MMSEG_EDGE_DATA", str(data_root))
     dataset = BSDS500Dataset(split=["train", "val"], pipeline=[*LOAD, {"type": "PackEdgeInputs"}])
     sample = dataset[8]["data_samples"]
-    expected = certainty_map(read_annotations(data_root / "bsds500/groundTruth/val/0002.mat"))
+    expected = certainty_map(read_annotations(data_root / "bsds500/groundTruth/val/0008.mat"))
     assert len(dataset) == 9
     np.testing.assert_array_equal(sample.gt_edge_map.data[0], expected)
 
@@ -25,16 +31,18 @@ def test_missing_data_names_the_command(tmp_path):
 
 
 def test_labels_of_another_size_are_refused(data_root):
-    sample = {"annotation_path": data_root / "bsds500/groundTruth/val/0000.mat"}
-    with pytest.raises(ValueError, match=r"0000.mat: the image and its labels differ in size"):
+    sample = {"labels": Labels((data_root / "bsds500/groundTruth/val/0006.mat",))}
+    with pytest.raises(ValueError, match=r"0006.mat: the image and its labels differ in size"):
         LoadEdgeAnnotations()({**sample, "ori_shape": (129, 97)})
 
 
 def test_edited_labels_are_read_again(tmp_path):
-    sample = {"annotation_path": tmp_path / "a.mat", "ori_shape": (9, 9)}
-    for annotations in np.eye(9, dtype=bool)[None], np.ones((2, 9, 9), bool):
+    sample = {"labels": Labels((tmp_path / "a.mat",)), "ori_shape": (9, 9)}
+    for annotations in np.eye(9, dtype=bool)[None], np.stack([np.eye(9, k=1, dtype=bool)] * 2):
         write_annotations(tmp_path / "a.mat", annotations)
-        np.testing.assert_array_equal(LoadEdgeAnnotations()({**sample})["annotations"], annotations)
+        np.testing.assert_array_equal(
+            LoadEdgeAnnotations()({**sample})["strokes"].masks(), annotations
+        )
 
 
 @pytest.mark.parametrize(
@@ -62,7 +70,9 @@ def test_certainties_are_computed_once_and_never_stale(tmp_path, monkeypatch):
 
     def highest(**settings):
         transform = CertaintyMap(cache_dir=tmp_path, **settings)
-        return transform({"annotations": annotations})["certainties"].max()
+        return transform({"strokes": Strokes.of(annotations), "max_dist": 0.0075})[
+            "strokes"
+        ].certainties.max()
 
     assert (highest(), highest(), len(calls)) == (1, 1, 1)
     assert highest(method="average") == highest(max_dist=0.001) == 0.5

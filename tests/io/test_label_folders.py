@@ -31,10 +31,14 @@ def test_every_layout_is_found_among_stray_files(tmp_path, expected):
 @pytest.mark.parametrize(
     ("maps", "labels", "message"),
     [
-        (["a"], ["a.png", "a_1.png"], "maps has no file for .*a_1.png"),
-        (["a"], ["a_1.png", "b_1.png"], "maps has no file for .*b_1.png"),
-        (["a", "b"], ["a/1.png"], "labels has no file for .*b.png"),
-        (["a"], ["test/a.mat", "train/b.mat"], "maps has no file for .*train/b.mat"),
+        (["a"], ["a.png", "a_1.png"], "maps has no file of the same name for:\\s+.*a_1.png"),
+        (["a"], ["a_1.png", "b_1.png"], "maps has no file of the same name for:\\s+.*b_1.png"),
+        (["a", "b"], ["a/1.png"], "labels has no file of the same name for:\\s+.*b.png"),
+        (
+            ["a"],
+            ["test/a.mat", "train/b.mat"],
+            "maps has no file of the same name for:\\s+.*train/b.mat",
+        ),
         (["a"], ["a.mat", "a.png"], "same image"),
         (["a"], ["x/a.mat", "x/a.png"], "same image"),
         (["1", "2"], ["1/1.png", "1/2.png", "2/1.png", "2/2.png"], "either could"),

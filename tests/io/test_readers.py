@@ -7,7 +7,7 @@ from matlab73 import save_v73
 from PIL import Image
 from scipy.io import savemat
 
-from mmseg_edge.io import pair_by_stem, read_annotations, read_edge_map, write_annotations
+from mmseg_edge.io import list_samples, read_annotations, read_edge_map, write_annotations
 
 shapes = array_shapes(min_dims=2, max_dims=2, min_side=2)
 
@@ -112,9 +112,10 @@ def test_bad_annotations_are_named(tmp_path, contents, message):
 
 
 def pair(folder, *names):
+    (folder / "labels").mkdir()
     for name in names:
-        (folder / name).touch()
-    return [(a.name, b.name) for a, b in pair_by_stem(folder, [".png", ".jpg"], folder)]
+        (folder / ("labels" if name.endswith(".mat") else "") / name).touch()
+    return [(a.name, b.name) for a, (b,) in list_samples(folder, folder / "labels")]
 
 
 def test_pairing_skips_stray_files(tmp_path):
@@ -124,8 +125,8 @@ def test_pairing_skips_stray_files(tmp_path):
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["1.png", "1.mat", "2.mat"], "no file for .*2.mat"),
-        (["1.png", "1.mat", "2.png"], "no file for .*2.png"),
+        (["1.png", "1.mat", "2.mat"], "same name for:\\s+.*2.mat"),
+        (["1.png", "1.mat", "2.png"], "same name for:\\s+.*2.png"),
         (["1.png", "1.jpg", "1.mat"], "same image"),
         ([], "holds no"),
     ],

@@ -4,14 +4,16 @@ import shutil
 import tarfile
 import threading
 import zipfile
+from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from mmseg_edge.cli import main
-from mmseg_edge.prepare import bsds500
+from mmseg_edge.prepare import RECIPES
 from mmseg_edge.prepare.scenes import write_scenes
 
 SIZES = {"train": 3, "val": 1, "test": 2}
@@ -19,7 +21,9 @@ SIZES = {"train": 3, "val": 1, "test": 2}
 
 @pytest.fixture
 def source(tmp_path, monkeypatch):
-    monkeypatch.setattr(bsds500, "SPLIT_SIZES", SIZES)
+    recipe = RECIPES["bsds500"]
+    parts = {key: replace(part, count=SIZES[Path(key).name]) for key, part in recipe.parts.items()}
+    monkeypatch.setitem(RECIPES, "bsds500", replace(recipe, parts=parts))
     write_scenes(tmp_path / "source/BSR/BSDS500/data", SIZES, shape=(24, 32))
     (tmp_path / "source/BSR/BSDS500/data/images/train/Thumbs.db").write_text("stray")
     return tmp_path / "source"
@@ -111,26 +115,27 @@ def test_a_member_that_escapes_is_refused(source, refused, tmp_path, name, kind)
 
 
 def test_an_oversized_archive_is_refused(source, refused, monkeypatch):
-    monkeypatch.setattr(bsds500, "MAX_BYTES", 5000)
+    monkeypatch.setitem(RECIPES, "bsds500", replace(RECIPES["bsds500"], max_bytes=5000))
     assert "limit" in refused(pack(source))
 
 
 def test_a_damaged_source_is_refused(source, refused):
     data = source / "BSR/BSDS500/data"
     write_scenes(source.with_name("other"), {"val": 1}, shape=(32, 24))
-    shutil.copy(source.with_name("other") / "images/val/0000.png", data / "images/val")
+    shutil.copy(source.with_name("other") / "images/val/0000.png", data / "images/val/0003.png")
     assert "differ in size" in refused(source)
     (data / "images/train/0000.png").write_text("")
     assert "0000.png: cannot be read" in refused(source)
     (data / "images/train/0000.png").unlink()
     (data / "groundTruth/train/0000.mat").unlink()
-    assert "has 2 train images" in refused(source)
-    assert "images/train" in refused(data / "images")
+    Image.new("RGB", (32, 24)).save(data / "images/val/0003.png")
+    assert "are 2 train images" in refused(source)
+    assert "train labels are missing" in refused(data / "images")
 
 
 def test_an_existing_folder_is_never_overwritten(source, prepare, tmp_path):
     assert prepare(source) == prepare(source) == 0
-    (tmp_path / "root/bsds500/images/val/0000.png").unlink()
+    (tmp_path / "root/bsds500/images/val/0003.png").unlink()
     before = contents(tmp_path / "root")
     assert prepare(source) == 1
     assert contents(tmp_path / "root") == before

@@ -37,6 +37,11 @@ class BatchLabels:
     @cached_property
     def annotations(self) -> list[Tensor]:
         """Each image's (K, H, W) maps, padded as mmseg has padded only the certainty."""
+        if not all("gt_annotations" in sample for sample in self.samples):
+            raise ValueError(
+                "ODSFLoss needs each annotator's own map, but this dataset has merged labels: "
+                "train on the original dataset, or without that loss"
+            )
         height, width = self.size
         maps = [sample.gt_annotations.data for sample in self.samples]
         return [pad(each, (0, width - each.shape[2], 0, height - each.shape[1])) for each in maps]

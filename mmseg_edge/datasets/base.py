@@ -1,0 +1,59 @@
+"""What every edge dataset shares."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar
+
+from mmengine.dataset import BaseDataset
+
+from ..benchmark import Protocol
+from ..io import Labels, Sample
+
+
+class EdgeDataset(BaseDataset):
+    """Images with their labels. A subclass lists them in `samples`.
+
+    Args:
+        data_root: The dataset's folder.
+        split: One split, or several to join.
+        max_dist: The tolerance for scores and certainties, as a share of the image's diagonal.
+        **kwargs: Those of mmengine's `BaseDataset`, such as `pipeline` and `indices`.
+    """
+
+    METAINFO: ClassVar = {
+        "classes": ("background", "edge"),
+        "palette": [[0, 0, 0], [255, 255, 255]],
+    }
+    protocol = "bsds"
+
+    def __init__(
+        self,
+        data_root: str,
+        split: str | Sequence[str],
+        max_dist: float | None = None,
+        metainfo: dict | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self.splits = [split] if isinstance(split, str) else list(split)
+        tolerance = {} if max_dist is None else {"max_dist": max_dist}
+        self.max_dist = Protocol.named(self.protocol, **tolerance).max_dist
+        metainfo = {**(metainfo or {}), "max_dist": self.max_dist}
+        super().__init__(data_root=str(data_root), metainfo=metainfo, **kwargs)
+
+    def samples(self, split: str) -> Iterable[Sample]:
+        """The images of one split, with their label files."""
+        raise NotImplementedError
+
+    def describe(self, sample: Sample) -> dict:
+        """What the pipeline starts from."""
+        return {"img_path": str(sample.image), "labels": Labels(sample.labels)}
+
+    def load_data_list(self) -> list[dict]:
+        samples = list(dict.fromkeys(each for split in self.splits for each in self.samples(split)))
+        names = [sample.image.stem for sample in samples]
+        # Saved maps and results go by these names, so they must differ.
+        if len({name.casefold() for name in names}) < len(names):
+            names = [f"{index}_{name}" for index, name in enumerate(names)]
+        return [
+            {**self.describe(sample), "name": name, "max_dist": self.max_dist}
+            for sample, name in zip(samples, names, strict=True)
+        ]
