@@ -13,6 +13,7 @@ from .losses.classification import EdgeCrossEntropyLoss, EdgeDiceLoss
 from .losses.ods_f import ODSFLoss
 from .losses.rank_sort import RankSortLoss
 from .nms_layer import NMSLayer
+from .rgb_hha import RGBHHADetector
 from .tta import EdgeTTAModel
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "FPNEdgeHead",
     "NMSLayer",
     "ODSFLoss",
+    "RGBHHADetector",
     "RankSortLoss",
     "SwinEncoder",
     "TimmEncoder",

@@ -5,6 +5,7 @@ Shapes: B images, each H rows by W columns.
 
 from typing import Any
 
+from mmengine.runner import load_checkpoint
 from mmengine.structures import PixelData
 from mmseg.models.decode_heads.decode_head import BaseDecodeHead
 from mmseg.models.segmentors import EncoderDecoder
@@ -14,9 +15,11 @@ from torch import Tensor
 from torch.nn.functional import interpolate, pad
 
 from ..ops import mirror_pad
+from .backbones.swin import SwinEncoder
 from .calibration import Calibration
 from .heads.base import EdgeHead
 from .prediction_settings import complete_test_cfg
+from .ranked_release import convert_ranked_release, is_ranked_release
 from .weights import check_fit
 
 
@@ -32,22 +35,39 @@ class EdgeDetector(EncoderDecoder):
         test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
             each window, is padded to a multiple of `size_divisor` (32). With `flip`, the scores
             are averaged with those of the mirrored image. `nms=False` skips the NMS layer.
+        weights: A checkpoint to start training from. mmengine's `load_from` would also be what
+            `--resume` resumes.
         strict_checkpoints: Refuse a checkpoint that does not fit, where mmengine would only warn
             and go on with random layers. Switch it off to fine-tune with another head.
         **kwargs: Those of `EncoderDecoder`. The head's `in_channels` default to the backbone's.
     """
 
     def __init__(
-        self, test_cfg: dict | None = None, strict_checkpoints: bool = True, **kwargs: Any
+        self,
+        test_cfg: dict | None = None,
+        weights: str | None = None,
+        strict_checkpoints: bool = True,
+        **kwargs: Any,
     ) -> None:
         super().__init__(test_cfg=complete_test_cfg(test_cfg), **kwargs)
         for head in self.modules():
             if isinstance(head, BaseDecodeHead) and not isinstance(head, EdgeHead):
                 raise TypeError(f"EdgeDetector needs an edge head, not {type(head).__name__}")
         self.calibration = Calibration()
-        self.strict_checkpoints = strict_checkpoints
+        self.weights, self.strict_checkpoints = weights, strict_checkpoints
+
+    def init_weights(self) -> None:
+        if self.weights:
+            self.backbone.weights = None
+        super().init_weights()
+        if self.weights:
+            load_checkpoint(self, self.weights, map_location="cpu")
 
     def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
+        if is_ranked_release(state_dict) and isinstance(self.backbone, SwinEncoder):
+            converted = convert_ranked_release(state_dict, self)
+            state_dict.clear()
+            state_dict.update(converted)
         if self.strict_checkpoints and not prefix:
             check_fit(self, state_dict)
         super()._load_from_state_dict(state_dict, prefix, *args)

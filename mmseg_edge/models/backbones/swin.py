@@ -45,10 +45,14 @@ class SwinEncoder(SwinTransformer):
             return
         own = self.state_dict()
         fresh = {key: value for key, value in own.items() if _MAY_START_FRESH.search(key)}
-        load_exactly(self, fresh | _convert(read_weights(self.weights), own), self.weights)
+        converted = convert_swin_weights(read_weights(self.weights), own)
+        load_exactly(self, fresh | converted, self.weights)
 
 
-def _convert(weights: Mapping[str, Tensor], own: Mapping[str, Tensor]) -> dict[str, Tensor]:
+def convert_swin_weights(
+    weights: Mapping[str, Tensor], own: Mapping[str, Tensor]
+) -> dict[str, Tensor]:
+    """Bring weights into mmseg's layout, and their bias tables to the sizes of those in `own`."""
     weights = {key.removeprefix("backbone."): value for key, value in weights.items()}
     is_foreign = "layers.0.blocks.0.norm1.weight" in weights
     # timm merges patches at the start of a stage, the others at the end of the one before.
