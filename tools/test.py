@@ -1,7 +1,10 @@
-"""MMSegmentation's own test script, and so its flags, without the need for mim."""
+"""MMSegmentation's own test script, and so its flags. It also runs in several CPU processes."""
 
 import runpy
 from importlib.resources import files
 
+from mmseg_edge.engine.distributed import join_cpu_processes
+
 if __name__ == "__main__":
+    join_cpu_processes()
     runpy.run_path(str(files("mmseg") / ".mim" / "tools" / "test.py"), run_name="__main__")

@@ -1,8 +1,19 @@
-"""The registered metric, hooks, visualiser and optimiser wrapper."""
+"""The registered metric, hooks, visualiser and wrappers."""
 
 from .bfloat16 import BFloat16OptimWrapper
 from .calibration_hook import CalibrationHook
+from .checkpoint_hook import SafeCheckpointHook
+from .data_check_hook import DataCheckHook
+from .distributed import DeviceNeutralDataParallel
 from .metric import EdgeMetric
 from .visualizer import EdgeVisualizer
 
-__all__ = ["BFloat16OptimWrapper", "CalibrationHook", "EdgeMetric", "EdgeVisualizer"]
+__all__ = [
+    "BFloat16OptimWrapper",
+    "CalibrationHook",
+    "DataCheckHook",
+    "DeviceNeutralDataParallel",
+    "EdgeMetric",
+    "EdgeVisualizer",
+    "SafeCheckpointHook",
+]

@@ -5,59 +5,14 @@ import json
 import numpy as np
 import pytest
 import torch
-from mmengine.config import Config
 from mmengine.runner import Runner
 from mmseg.apis import inference_model, init_model
 
 from mmseg_edge.benchmark import evaluate, evaluate_folders, read_result
-from mmseg_edge.io import list_samples, read_annotations, read_edge_map
+from mmseg_edge.io import list_samples, read_annotations, read_edge_map, split_folders
 from mmseg_edge.paths import configs_folder
 
-CONFIGS = sorted(configs_folder().glob("[!_]*/*.py"))
 QUICK = configs_folder() / "ranked" / "ranked_r18_quick_bsds500.py"
-
-
-@pytest.fixture
-def shrunk(data_root, tmp_path):
-    def load(path, steps=2):
-        config = Config.fromfile(path)
-        config.work_dir = str(tmp_path)
-        config.train_cfg.max_iters = steps
-        config.model.backbone.weights = None
-        if config.model.backbone.type == "SwinEncoder":
-            config.model.backbone.update(embed_dims=8, depths=(2, 2, 2, 2), num_heads=(1, 1, 1, 1))
-            config.model.decode_head.channels = 8
-        elif config.model.backbone.model_name != "resnet18":
-            config.model.backbone.model_name = "test_resnet"
-        for name in "train_dataloader", "val_dataloader", "test_dataloader":
-            if name in config:
-                config[name].num_workers = 0
-                config[name].dataset.data_root = str(data_root / "bsds500")
-        for transform in config.train_dataloader.dataset.pipeline:
-            if "crop_size" in transform:
-                transform.crop_size = (64, 64)
-        return config
-
-    return load
-
-
-@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
-def test_every_config_trains_and_its_checkpoint_is_scored(shrunk, tmp_path, path):
-    Runner.from_cfg(shrunk(path)).train()
-    config = shrunk(path)
-    config.load_from = str(tmp_path / "iter_2.pth")
-    scores = Runner.from_cfg(config).test()
-    assert all(0 < scores[f"edge/{name}"] < 1 for name in ("ods", "ois", "ap"))
-
-
-@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
-def test_no_config_picks_a_checkpoint_on_training_or_test_images(path):
-    config = Config.fromfile(path)
-    if "val" in config.train_dataloader.dataset.split:
-        assert "val_dataloader" not in config
-        assert "save_best" not in config.default_hooks.checkpoint
-    else:
-        assert config.val_dataloader.dataset.split == "val"
 
 
 @pytest.mark.parametrize(
@@ -71,9 +26,10 @@ def test_checkpoints_carry_a_calibration_of_their_own_weights(shrunk, data_root,
     Runner.from_cfg(config).train()
 
     def predict(model, split):
-        images, labels = zip(*list_samples(data_root / "bsds500", split), strict=True)
+        samples = list_samples(*split_folders(data_root / "bsds500", split))
+        images, labels = zip(*samples, strict=True)
         maps = [inference_model(model, str(path)).pred_edge_map.data[0].numpy() for path in images]
-        return np.stack(maps), np.stack([read_annotations(path) for path in labels])
+        return np.stack(maps), np.stack([read_annotations(path) for (path,) in labels])
 
     (best,) = tmp_path.glob("best_*.pth")
     for checkpoint in tmp_path / "iter_4.pth", tmp_path / "iter_9.pth", best:
@@ -133,15 +89,6 @@ def test_bfloat16_reaches_the_layers_but_not_the_losses(shrunk):
     assert seen[:6] == [torch.bfloat16] + 5 * [torch.float32]
 
 
-def test_a_run_resumes(shrunk, tmp_path):
-    Runner.from_cfg(shrunk(QUICK)).train()
-    config = shrunk(QUICK, steps=3)
-    config.resume = True
-    runner = Runner.from_cfg(config)
-    runner.train()
-    assert {state["step"].item() for state in runner.optim_wrapper.optimizer.state.values()} == {3}
-
-
 def test_another_models_checkpoint_is_not_scored(shrunk, tmp_path):
     state = Runner.from_cfg(shrunk(QUICK)).model.state_dict()
     del state["decode_head.conv_seg.bias"]
@@ -155,5 +102,45 @@ def test_another_models_checkpoint_is_not_scored(shrunk, tmp_path):
 def test_saved_maps_never_replace_the_images(shrunk, data_root):
     config = shrunk(QUICK)
     config.test_evaluator.output_dir = str(data_root / "bsds500/images/test")
-    with pytest.raises(ValueError, match="holds the input images"):
+    with pytest.raises(ValueError, match="holds input images"):
         Runner.from_cfg(config).test()
+
+
+def test_accumulated_steps_equal_one_larger_batch(shrunk):
+    def trained(batch_size, counts):
+        config = shrunk(configs_folder() / "hed/hed_vgg16_1xb10-40k_bsds-320x320.py", steps=counts)
+        # Neither of these may depend on what else is in the batch.
+        config.model.backbone.norm_eval = True
+        config.model.decode_head.loss_decode.balanced = False
+        config.model.decode_head.init_cfg = {"type": "Normal", "layer": "Conv2d", "std": 0.1}
+        config.train_dataloader.batch_size = batch_size
+        config.optim_wrapper.accumulative_counts = counts
+        config.optim_wrapper.optimizer.lr = 1e-5
+        return Runner.from_cfg(config).train().decode_head.state_dict()
+
+    together = trained(4, 1)
+    torch.testing.assert_close(trained(2, 2), together)
+    with pytest.raises(AssertionError):
+        torch.testing.assert_close(trained(2, 1), together)
+
+
+def test_training_shows_predictions_in_the_visualiser(shrunk, tmp_path):
+    config = shrunk(QUICK)
+    config.visualizer.name = tmp_path.name
+    config.default_hooks.visualization.draw = True
+    Runner.from_cfg(config).train()
+    kinds = [path.name.partition("_")[0] for path in tmp_path.glob("*/vis_data/vis_image/*.png")]
+    assert sorted(kinds) == 2 * ["train"] + 3 * ["val"]
+
+
+def test_fine_tuning_starts_from_the_checkpoint_and_resumes_its_own_run(shrunk, tmp_path):
+    first = Runner.from_cfg(shrunk(QUICK, steps=5)).train()
+    config = shrunk(configs_folder() / "ranked/ranked_r18_finetune_own.py")
+    config.work_dir, config.resume = str(tmp_path / "tuned"), True
+    config.model.weights, config.model.backbone.weights = str(tmp_path / "iter_5.pth"), "unread"
+    config.randomness.seed = 1
+    runner = Runner.from_cfg(config)
+    tuned = runner.train()
+    assert runner.iter == 2
+    weights = (each.decode_head.conv_seg.weight for each in (first, tuned))
+    torch.testing.assert_close(*weights, atol=2e-3, rtol=0)

@@ -1,34 +1,5 @@
 # As the papers use it: train on train + val, and so validate on nothing.
-train_pipeline = [
-    dict(type="LoadImageFromFile"),
-    dict(type="LoadEdgeAnnotations"),
-    dict(type="CertaintyMap", method="match", max_dist=0.0075),
-    dict(type="RandomEdgeCrop", crop_size=(320, 320), scales=(0.5, 1.0, 1.5), rotations=16),
-    dict(type="PackEdgeInputs"),
-]
-# The metric reads the annotations itself.
-test_pipeline = [dict(type="LoadImageFromFile"), dict(type="PackEdgeInputs")]
-tta_pipeline = [
-    dict(type="LoadImageFromFile"),
-    dict(
-        type="TestTimeAug",
-        transforms=[
-            [dict(type="Resize", scale_factor=scale, keep_ratio=True) for scale in (0.5, 1.0, 1.5)],
-            [dict(type="PackEdgeInputs")],
-        ],
-    ),
-]
+_base_ = ["edges.py"]
 
-train_dataloader = dict(
-    batch_size=1,
-    num_workers=2,
-    sampler=dict(type="InfiniteSampler", shuffle=True),
-    dataset=dict(type="BSDS500Dataset", split=["train", "val"], pipeline=train_pipeline),
-)
-test_dataloader = dict(
-    batch_size=1,
-    sampler=dict(type="DefaultSampler", shuffle=False),
-    dataset=dict(type="BSDS500Dataset", split="test", pipeline=test_pipeline),
-)
-test_evaluator = dict(type="EdgeMetric", max_dist=0.0075)
-test_cfg = dict(type="TestLoop")
+train_dataloader = dict(dataset=dict(type="BSDS500Dataset", split=["train", "val"]))
+test_dataloader = dict(dataset=dict(type="BSDS500Dataset"))

@@ -1,0 +1,83 @@
+"""Checkpoints that survive a kill at any moment."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from mmengine.dist import is_main_process
+from mmengine.fileio import LocalBackend, register_backend
+from mmengine.hooks import CheckpointHook
+from mmengine.runner import Runner
+from mmseg.registry import HOOKS
+
+_BACKEND = "mmseg_edge_atomic"
+
+
+@register_backend(_BACKEND)
+class _AtomicBackend(LocalBackend):
+    """A file appears whole or not at all, and `remove` only notes it as `superseded`."""
+
+    def __init__(self, superseded: Iterable[str] = ()) -> None:
+        self.superseded = list(superseded)
+
+    def put(self, obj: bytes, filepath: str | Path) -> None:
+        path = Path(filepath)
+        unfinished = path.with_name(".unfinished")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("wb") as file:
+            file.write(obj)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+
+    def remove(self, filepath: str) -> None:
+        self.superseded.append(filepath)
+
+
+@HOOKS.register_module()
+class SafeCheckpointHook(CheckpointHook):
+    """mmengine's `CheckpointHook` for a local folder, but it writes before it deletes."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(backend_args={"backend": _BACKEND}, **kwargs)
+
+    def before_train(self, runner: Runner) -> None:
+        super().before_train(runner)
+        self.file_backend = _AtomicBackend(runner.message_hub.get_info("superseded") or ())
+        # With this set, a new best score goes into a checkpoint to resume from as well.
+        self.last_ckpt = ""
+        # A step's checkpoint comes before its validation, which the kill may have cut short.
+        loop = runner.train_loop
+        is_due = runner.iter % loop.val_interval == 0 or runner.iter == runner.max_iters
+        if runner.iter >= loop.val_begin and is_due and self.save_best and not self.by_epoch:
+            runner.val_loop.run()
+
+    def _save_checkpoint_with_step(self, runner: Runner, step: int, meta: dict) -> None:
+        def path(step: int) -> str:
+            return os.path.join(self.out_dir, self.filename_tmpl.format(step))
+
+        superseded = self.file_backend.superseded
+        if self.max_keep_ckpts > 0 and step not in self.keep_ckpt_ids:
+            if len(self.keep_ckpt_ids) == self.max_keep_ckpts:
+                superseded.append(path(self.keep_ckpt_ids[0]))
+            self.keep_ckpt_ids.append(step)
+            runner.message_hub.update_info("keep_ckpt_ids", list(self.keep_ckpt_ids))
+        # A run that resumes from here can then finish the removals.
+        runner.message_hub.update_info("superseded", list(superseded))
+        self.last_ckpt = path(step)
+        runner.save_checkpoint(
+            *os.path.split(self.last_ckpt),
+            save_optimizer=self.save_optimizer,
+            save_param_scheduler=self.save_param_scheduler,
+            meta=meta,
+            by_epoch=self.by_epoch,
+            backend_args=self.backend_args,
+        )
+        if is_main_process():
+            self.file_backend.put(self.last_ckpt.encode(), Path(runner.work_dir, "last_checkpoint"))
+            for each in map(Path, superseded):
+                # A run may have been resumed from another's folder, which must stay as it is.
+                if each.parent == Path(self.out_dir):
+                    each.unlink(missing_ok=True)
+        superseded.clear()

@@ -1,0 +1,91 @@
+import shutil
+
+import numpy as np
+import pytest
+from commands import QUICK
+from downloads import MULTICUE, save, write_hed_bsds
+from mmengine.runner import Runner
+from PIL import Image
+
+from mmseg_edge.io.duplicates import find_duplicates
+from mmseg_edge.paths import configs_folder
+from mmseg_edge.prepare import RECIPES
+from mmseg_edge.prepare.assembly import prepare
+
+OWN = configs_folder() / "ranked/ranked_r18_finetune_own.py"
+
+
+def refused(config, message):
+    runner = Runner.from_cfg(config)
+    with pytest.raises(ValueError, match=message):
+        runner.train()
+    assert runner.iter == 0
+
+
+@pytest.fixture
+def own(shrunk, data_root, tmp_path):
+    config = shrunk(OWN)
+    shutil.copytree(data_root / "own", tmp_path / "own")
+    for name in "train", "val", "test":
+        config[f"{name}_dataloader"].dataset.data_root = str(tmp_path / "own")
+    return config
+
+
+def test_validating_on_the_originals_of_augmented_copies_is_refused(shrunk, tmp_path):
+    write_hed_bsds(tmp_path / "download", names=["0007"])
+    prepare(RECIPES["hed-bsds"], tmp_path, [str(tmp_path / "download")], any_size=True)
+    config = shrunk(QUICK)
+    config.train_dataloader.dataset.update(
+        type="HEDBSDSDataset", data_root=str(tmp_path / "hed-bsds")
+    )
+    refused(config, r"1 validation images are also in the training set:\s+\S+val/0007.png is")
+
+
+def test_a_test_list_for_only_one_loader_is_refused(shrunk, tmp_path):
+    (tmp_path / "test.lst").write_text("\n".join(MULTICUE[:5]))
+    config = shrunk(configs_folder() / "ranked/ranked_swin-b_1xb1-140k_multicue-edges-320x320.py")
+    config.test_dataloader.dataset.test_list = str(tmp_path / "test.lst")
+    refused(config, "test images are also in the training set")
+
+
+def test_a_leak_inside_joined_datasets_is_refused(shrunk):
+    config = shrunk(configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-voc-320x320.py")
+    config.test_dataloader.dataset.split = "val"
+    refused(config, "3 test images")
+
+
+def test_a_renamed_copy_of_an_own_image_is_refused(own, tmp_path):
+    Image.open(tmp_path / "own/train/images/b.jpg").save(
+        tmp_path / "own/val/images/e.jpg", quality=90
+    )
+    refused(own, r"e\.jpg is \S+b\.jpg")
+
+
+def test_soft_validation_labels_are_refused_before_training(own):
+    own.val_dataloader.dataset.soft_labels = True
+    refused(own, "scoring needs each annotator's own map")
+
+
+def test_the_f_measure_loss_refuses_merged_labels(shrunk):
+    config = shrunk(configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-320x320.py")
+    config.train_dataloader.dataset.update(type="HEDBSDSDataset", split="train")
+    refused(config, "ODSFLoss needs each annotator's own map")
+
+
+def test_different_dim_images_are_not_duplicates(tmp_path):
+    paths = [str(tmp_path / f"{index}.png") for index in range(4)]
+    for index in range(4):
+        save(tmp_path / f"{index}.png", np.random.randint(4, size=(200, 300), dtype=np.uint8))
+    assert find_duplicates(paths[:2], paths[1:]) == [(paths[1], paths[1])]
+
+
+def test_copies_of_real_photos_are_found_and_other_photos_are_not(real_data, tmp_path):
+    photos = sorted(map(str, real_data.glob("BSR/BSDS500/data/images/*/*.jpg")))
+    assert find_duplicates(photos[:250], photos[250:]) == []
+    copies = {}
+    for index, path in enumerate(photos[::10]):
+        image = Image.open(path)
+        image = image.resize((image.width * 2 // 3, image.height * 2 // 3)) if index % 2 else image
+        image.save(copy := str(tmp_path / f"{index}.jpg"), quality=75)
+        copies[copy] = path
+    assert dict(find_duplicates(list(copies), photos)) == copies
