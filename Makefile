@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 ORIGINAL := .venv-original
+PYTEST_ENV := OMP_NUM_THREADS=1
+PYTEST_FLAGS ?= --numprocesses 2 --dist loadfile
 
 .PHONY: install demo test lint test-original
 
@@ -11,7 +13,7 @@ demo: install
 	$(VENV)/bin/mmseg-edge demo
 
 test: install
-	$(VENV)/bin/python -m pytest
+	$(PYTEST_ENV) $(VENV)/bin/python -m pytest $(PYTEST_FLAGS)
 
 lint: install
 	$(VENV)/bin/ruff check .
@@ -20,7 +22,7 @@ lint: install
 	$(VENV)/bin/lint-imports
 
 test-original: $(ORIGINAL)/.installed
-	$(ORIGINAL)/bin/python -m pytest
+	$(PYTEST_ENV) $(ORIGINAL)/bin/python -m pytest $(PYTEST_FLAGS)
 
 # OpenMMLab requires the OpenCV build that needs libGL. Both builds own the same files, so the
 # headless one can only go in after the other is gone.

@@ -6,8 +6,8 @@ from functools import partial
 import torch
 from mmseg.apis import init_model
 from mmseg.structures import SegDataSample
-from timing import median_seconds
 
+from mmseg_edge.apis.timing import median_seconds
 from mmseg_edge.paths import configs_folder
 
 CONFIGS = {

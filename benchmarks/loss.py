@@ -4,8 +4,9 @@ import argparse
 from collections.abc import Callable
 
 import torch
-from timing import median_seconds, peak_megabytes
+from memory import peak_megabytes
 
+from mmseg_edge.apis.timing import median_seconds
 from mmseg_edge.ops import rank_sort_loss
 
 SHAPES = [(1, 1, 320, 320), (1, 1, 64, 64), (4, 1, 160, 160), (1, 1, 720, 1280), (16, 1, 320, 320)]

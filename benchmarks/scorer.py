@@ -9,9 +9,9 @@ from functools import partial
 
 import numpy as np
 import torch
+from memory import peak_megabytes
 from pyEdgeEval.common.binary_label import evaluate_boundaries_threshold_multiple_gts
 from scorer_cases import Case, hard_cases
-from timing import peak_megabytes
 
 from mmseg_edge.benchmark import evaluate
 from mmseg_edge.io import Encoding, MapFolder

@@ -4,9 +4,11 @@ import argparse
 import tempfile
 
 import torch
+from memory import peak_megabytes
 from mmengine.config import Config, DictAction
 from mmengine.runner import Runner
-from timing import median_seconds, peak_megabytes
+
+from mmseg_edge.apis.timing import median_seconds
 
 
 def main() -> None:

@@ -22,4 +22,5 @@ dependencies:
   # the tests'
   - hypothesis
   - pytest
+  - pytest-xdist
   - scikit-image

@@ -6,11 +6,5 @@ _base_ = [
     "../_base_/default_runtime.py",
 ]
 
-train_pipeline = [
-    dict(type="LoadImageFromFile"),
-    dict(type="LoadEdgeAnnotations"),
-    dict(type="CertaintyMap", method="average"),
-    dict(type="RandomEdgeCrop", crop_size=(320, 320), scales=(0.5, 1.0, 1.5), rotations=16),
-    dict(type="PackEdgeInputs"),
-]
-train_dataloader = dict(batch_size=10, dataset=dict(pipeline=train_pipeline))
+_base_.train_dataloader.dataset.pipeline[2].method = "average"
+train_dataloader = dict(batch_size=10)

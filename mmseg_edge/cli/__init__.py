@@ -5,13 +5,14 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from . import compare, configs, demo, evaluate, plot, prepare
+from . import compare, configs, demo, evaluate, plot, prepare, reproduce
 
 _COMMANDS = {
     "prepare": prepare,
     "eval": evaluate,
     "compare": compare,
     "plot": plot,
+    "reproduce": reproduce,
     "demo": demo,
     "configs": configs,
 }

@@ -1,12 +1,11 @@
-"""What the benchmarks share."""
+"""Timing jobs side by side."""
 
-import resource
 import statistics
-import sys
 import time
 from collections.abc import Callable, Mapping
 
 import torch
+from mmengine.device import get_device
 
 
 def median_seconds(jobs: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
@@ -18,13 +17,14 @@ def median_seconds(jobs: Mapping[str, Callable[[], object]], repeats: int) -> di
             job()
             if torch.cuda.is_initialized():
                 torch.cuda.synchronize()
+            elif get_device() == "mps":
+                torch.mps.synchronize()
             times[name].append(time.perf_counter() - start)
     return {name: statistics.median(each[1:]) for name, each in times.items()}
 
 
-def peak_megabytes(device: torch.device) -> float:
-    """The most memory that this process has held on the device so far."""
-    if device.type == "cuda":
-        return torch.cuda.max_memory_allocated(device) / 1e6
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6
+def device_name() -> str:
+    """What mmengine runs models on here."""
+    if get_device() == "cpu":
+        return f"a CPU (threads: {torch.get_num_threads()})"
+    return torch.cuda.get_device_name() if get_device() == "cuda" else get_device()

@@ -1,0 +1,1 @@
+"""Training, testing and printing the papers' tables."""

@@ -1,0 +1,145 @@
+"""One table, from its plan to its report."""
+
+import statistics
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from ...benchmark import read_result
+from ...io import listed
+from ..timing import device_name
+from .launch import Launcher
+from .plan import Planner, Trial, distinct_jobs, missing_data
+from .report import Report
+from .scales import Scale
+from .speeds import POSITIVES, SEMI_VECTORISED, frames_per_second, loss_milliseconds
+from .tables import Row, Table
+
+
+class Reproduction:
+    """Plans a table's runs at once. `run` then does those that are not done yet.
+
+    Args:
+        table: What to reproduce.
+        scale: How much of each recipe to run.
+        work_dir: Where the runs go.
+        launcher: How to start them.
+        options: Overrides for all rows, as for `--cfg-options`.
+        split: "val" trains on train alone and scores on val. By default, what the paper does.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        scale: Scale,
+        work_dir: Path,
+        launcher: Launcher,
+        options: dict[str, Any],
+        split: str | None = None,
+    ) -> None:
+        self.table, self.scale, self.launcher, self.options = table, scale, launcher, options
+        self.split = split or table.split
+        planner = Planner(work_dir, scale, self.split, options, launcher.processes)
+        self.trials = {row.name: planner.trials(row) for row in table.rows if row.config}
+        self.jobs = distinct_jobs(trial for each in self.trials.values() for trial in each)
+
+    def plan(self) -> str:
+        """Each row's config, overrides and folders, and how far its runs have come."""
+        lines, seen = [self._title()], set()
+        for row in self.table.rows:
+            options = (f"{key}={value}" for key, value in row.options.items())
+            source = f"{row.config}.py" if row.config else "to time"
+            lines.append(" ".join([f"{row.name}:", source, *options]))
+            for job in distinct_jobs(self.trials.get(row.name, [])):
+                is_started = job.output.with_name("last_checkpoint").exists()
+                state = "done" if job.is_done else "to resume" if is_started else "to do"
+                if job.output not in seen:
+                    lines.append(f"  {job.tool:5} {state:9} {job.output.parent}")
+                seen.add(job.output)
+        return "\n".join(lines)
+
+    def check_data(self) -> None:
+        """Refuse to start while any dataset, or any part of one, is missing."""
+        if missing := missing_data(job for job in self.jobs if not job.is_done):
+            raise FileNotFoundError(f"data is missing; --rows can leave rows out:{listed(missing)}")
+
+    def run(self) -> Report:
+        """Logs go to the standard error, and leave the standard output to the table."""
+        self.check_data()
+        with redirect_stdout(sys.stderr):
+            for job in self.jobs:
+                if not job.is_done:
+                    self.launcher.run(job)
+            ours = self._scores() if self.jobs else self._loss_times()
+        columns = self.table.columns
+        rows = [[row.name, *ours[row.name], *row.paper.split()] for row in self.table.rows]
+        header = [f"{whose} {name}" for whose in ("Our", "Paper's") for name in columns]
+        return Report(self._title(), ["Row", *header], rows, list(self._notes()))
+
+    def _scores(self) -> dict[str, list[str]]:
+        columns = self.table.columns
+        return {row.name: [self._figure(row, each) for each in columns] for row in self.table.rows}
+
+    def _figure(self, row: Row, column: str) -> str:
+        trials = self.trials[row.name]
+        if column == "FPS":
+            return f"{frames_per_second(trials[0].test, self.scale.repeats):.1f}"
+        by_fold = defaultdict(list)
+        for trial in trials:
+            by_fold[trial.fold].append(_score(trial, row, column))
+        values = by_fold.get(None) or [statistics.fmean(each) for each in by_fold.values()]
+        deviation = f"±{statistics.stdev(values):.4f}" if len(values) > 1 else ""
+        return f"{statistics.fmean(values):.4f}{deviation}".replace("0.", ".")
+
+    def _loss_times(self) -> dict[str, list[str]]:
+        names = [row.name for row in self.table.rows]
+        times = loss_milliseconds(names, self.scale.loss_side, self.scale.repeats)
+        return {name: [f"{each:.2f}"] for name, each in times.items()}
+
+    def _departures(self) -> list[str]:
+        if not self.jobs:
+            side = self.scale.loss_side
+            return [] if side == Scale.loss_side else [f"maps of {side} × {side}"]
+        return [*self.scale.describe(), *(f"{key}={value}" for key, value in self.options.items())]
+
+    def _title(self) -> str:
+        split = f", scored on {self.split}" if self.jobs else ""
+        scale = "reduced scale" if self.scale.crop or self.scale.steps else "changed recipe"
+        return f"{self.table.title}{split}" + (f" ({scale})" if self._departures() else "")
+
+    def _notes(self) -> Iterator[str]:
+        table, side, seeds = self.table, self.scale.loss_side, self.scale.seeds
+        if departures := "; ".join(self._departures()):
+            yield f"Not the paper's recipe, so not comparable with its figures: {departures}."
+        if not self.jobs:
+            yield (
+                f"Our times are medians on {device_name()}, forward and backward, at {side} × "
+                f"{side} with {POSITIVES:.0%} positives; the paper's are on its GPU. The baselines "
+                f"are our own. The semi-vectorised one takes {SEMI_VECTORISED} positives at a time."
+            )
+            return
+        if self.split != table.split:
+            yield f"The paper's figures are on {table.split}, and ours on {self.split}."
+        if seeds > 1:
+            yield f"Ours are means over {seeds} seeds, ± their standard deviation."
+        if any(trial.fold for each in self.trials.values() for trial in each):
+            yield "On Multicue, ours are means ± the standard deviation over our three splits."
+        if any("multicue" in row.config for row in table.rows):
+            yield "The paper's Multicue figures follow an unknown protocol, on unpublished splits."
+        if "AP" in table.columns:
+            yield "Published AP runs higher than that of MATLAB's benchmark, which ours follows."
+        if "FPS" in table.columns:
+            yield f"Our FPS is on {device_name()}, and the paper's on a 2080 Ti."
+        if (count := self.launcher.processes) > 1:
+            yield f"Trained in {count} processes, which multiply a batch that they cannot divide."
+        if table.note:
+            yield table.note
+
+
+def _score(trial: Trial, row: Row, column: str) -> float:
+    result = read_result(trial.test.output)
+    scores = result if row.certainty is None else result.by_certainty[row.certainty]
+    return getattr(scores, column.lower())
