@@ -15,6 +15,7 @@ from mmengine.runner import Runner
 
 from mmseg_edge.apis.timing import median_seconds
 from mmseg_edge.io import read_annotations, write_annotations
+from mmseg_edge.io.photos import read_photo
 from mmseg_edge.paths import configs_folder, default_data_root
 
 CONFIG = configs_folder() / "ranked" / "ranked_swin-b_1xb1-200k_bsds-320x320.py"
@@ -47,7 +48,9 @@ def report(name: str, **dataset: object) -> None:
     paths = [loader.dataset.get_data_info(i)["img_path"] for i in range(len(loader.dataset))]
     jobs = {
         "loader": lambda: sum(1 for _ in islice(batches, SAMPLES)),
-        "decoding alone": lambda: sum(mmcv.imread(path).size for path in np.resize(paths, SAMPLES)),
+        "decoding alone": lambda: sum(
+            read_photo(Path(path)).size for path in np.resize(paths, SAMPLES)
+        ),
     }
     seconds = median_seconds(jobs, repeats=3)
     print(name, *(f"| {job} {SAMPLES / each:.0f}/s" for job, each in seconds.items()))

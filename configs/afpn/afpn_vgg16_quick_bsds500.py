@@ -9,7 +9,7 @@ _base_ = [
 model = dict(decode_head=dict(supervision="shared"))
 
 train_pipeline = [
-    dict(type="LoadImageFromFile"),
+    dict(type="LoadPhoto"),
     dict(type="LoadEdgeAnnotations"),
     dict(type="CertaintyMap", method="average"),
     dict(type="RandomEdgeCrop", crop_size=(128, 128), scales=(0.7, 1.0, 1.0, 1.3), rotations=4),

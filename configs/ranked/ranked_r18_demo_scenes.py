@@ -10,4 +10,5 @@ test_dataloader = dict(dataset=scenes)
 model = dict(backbone=dict(weights=None, out_indices=(0, 1, 2)))
 optim_wrapper = dict(paramwise_cfg=None)
 train_cfg = dict(max_iters=1200)
+default_hooks = dict(checkpoint=dict(overwrite=True))
 custom_hooks = []  # no weight averaging

@@ -8,7 +8,7 @@ _base_ = [
 
 # Many small crops rank better across images, and steady BatchNorm, than a few large ones.
 train_pipeline = [
-    dict(type="LoadImageFromFile"),
+    dict(type="LoadPhoto"),
     dict(type="LoadEdgeAnnotations"),
     dict(type="CertaintyMap"),
     dict(type="RandomEdgeCrop", crop_size=(128, 128), scales=(0.8, 1.0, 1.2, 1.4), rotations=4),
@@ -17,7 +17,7 @@ train_pipeline = [
 ]
 # ResNet halves the image at once, so it sees fine edges better when they are a little enlarged.
 test_pipeline = [
-    dict(type="LoadImageFromFile"),
+    dict(type="LoadPhoto"),
     dict(type="Resize", scale_factor=1.25, keep_ratio=True),
     dict(type="PackEdgeInputs"),
 ]

@@ -2,8 +2,10 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
+from typing import TextIO
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,11 +36,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    output = sys.stdout
+    # OpenMMLab logs to the standard output, which belongs to the table.
+    with redirect_stdout(sys.stderr):
+        _run(args, output)
+
+
+def _run(args: Namespace, output: TextIO) -> None:
     from ..apis.reproduce.tables import read_tables
 
     tables = read_tables()
     if args.table is None:
-        print(*(f"{name:9} {table.title}" for name, table in tables.items()), sep="\n")
+        print(*(f"{name:9} {table.title}" for name, table in tables.items()), sep="\n", file=output)
         return
     if args.table not in tables:
         raise ValueError(f"there is no table {args.table!r}, only {', '.join(tables)}")
@@ -59,11 +68,11 @@ def run(args: Namespace) -> None:
         _parse_options(args.cfg_options),
         split="val" if args.val else None,
     )
-    print(reproduction.plan(), file=sys.stdout if args.dry_run else sys.stderr, flush=True)
+    print(reproduction.plan(), file=output if args.dry_run else sys.stderr, flush=True)
     if args.dry_run:
         reproduction.check_data()
     else:
-        print(getattr(reproduction.run(), args.format)(), end="")
+        print(getattr(reproduction.run(), args.format)(), end="", file=output)
 
 
 def _parse_options(pairs: list[str]) -> dict:

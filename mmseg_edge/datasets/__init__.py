@@ -11,7 +11,7 @@ from .base import EdgeDataset
 from .certainty import CertaintyMap
 from .folders import EdgeFolderDataset
 from .geometry import RandomEdgeCrop
-from .loading import LoadEdgeAnnotations, StackHHA
+from .loading import LoadEdgeAnnotations, LoadPhoto, StackHHA
 from .packing import PackEdgeInputs
 from .public import BSDS500Dataset, HEDBSDSDataset, MulticueDataset, NYUDDataset, PascalEdgeDataset
 from .strokes import Strokes
@@ -23,6 +23,7 @@ __all__ = [
     "EdgeFolderDataset",
     "HEDBSDSDataset",
     "LoadEdgeAnnotations",
+    "LoadPhoto",
     "MulticueDataset",
     "NYUDDataset",
     "PackEdgeInputs",

@@ -1,14 +1,26 @@
-"""Loading a sample's labels, and its HHA image."""
+"""Loading a sample's images and labels."""
 
 from functools import lru_cache
+from pathlib import Path
 
-import mmcv
+import cv2
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmseg.registry import TRANSFORMS
 
 from ..io import Labels
+from ..io.photos import read_photo
 from .strokes import Strokes
+
+
+@TRANSFORMS.register_module()
+class LoadPhoto(BaseTransform):
+    """mmcv's `LoadImageFromFile`, but right for 12 bits, floats and transparency too."""
+
+    def transform(self, results: dict) -> dict:
+        results["img"] = _read_bgr(results["img_path"])
+        results["img_shape"] = results["ori_shape"] = results["img"].shape[:2]
+        return results
 
 
 @TRANSFORMS.register_module()
@@ -33,8 +45,12 @@ class StackHHA(BaseTransform):
     def transform(self, results: dict) -> dict:
         if "hha_path" not in results:
             raise ValueError("StackHHA needs NYUDDataset with modality='rgb-hha'")
-        results["img"] = np.dstack([results["img"], mmcv.imread(results["hha_path"])])
+        results["img"] = np.dstack([results["img"], _read_bgr(results["hha_path"])])
         return results
+
+
+def _read_bgr(path: str) -> np.ndarray:
+    return cv2.cvtColor(read_photo(Path(path)), cv2.COLOR_RGB2BGR)
 
 
 # Inflating a .mat file costs more than all the augmentation. This many BSDS500 images take 50 MB.

@@ -91,7 +91,9 @@ class NYUDDataset(PreparedDataset):
         if modality not in ("rgb", "hha", "rgb-hha"):
             raise ValueError(f"modality must be 'rgb', 'hha' or 'rgb-hha', not {modality!r}")
         self.modality, self.val_list = modality, val_list
-        super().__init__(metainfo={**kwargs.pop("metainfo", {}), "modality": modality}, **kwargs)
+        super().__init__(
+            metainfo={**kwargs.pop("metainfo", {}), "is_hha": modality == "hha"}, **kwargs
+        )
 
     def samples(self, split: str) -> list[Sample]:
         folder = "test" if split == "test" else "trainval"

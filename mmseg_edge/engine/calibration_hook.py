@@ -1,11 +1,12 @@
 """Keeping a model's calibration in step with its weights."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
-import mmcv
 import numpy as np
 import torch
 from mmengine.dataset import Compose, pseudo_collate
@@ -20,6 +21,7 @@ from torch import Tensor
 
 from ..benchmark import Protocol, evaluate, thin
 from ..io import Encoding
+from ..io.photos import read_photo
 from .metric import dataset_protocol
 
 # Where a merged label stands in for annotators, its edges reach this share of its peak.
@@ -33,7 +35,7 @@ class CalibrationHook(Hook):
     The images go through the config's `test_pipeline`, so they look as they will at test time.
 
     Args:
-        images: How many images to use, evenly spread over the training set.
+        images: How many images to use, evenly spread over the training images that have edges.
         pictures: How many of their predictions to hand to the visualiser each time.
         **settings: The fields of `mmseg_edge.benchmark.Protocol`, for choosing the threshold. The
             tolerance is the dataset's own by default.
@@ -86,7 +88,7 @@ class CalibrationHook(Hook):
 
         dataset, pipeline = runner.train_dataloader.dataset, Compose(runner.cfg.test_pipeline)
         samples, annotations = [], []
-        for index in np.unique(np.linspace(0, len(dataset) - 1, self.images, dtype=int)):
+        for index in _spread_with_edges(dataset, self.images):
             (sample,) = model.test_step(pseudo_collate([pipeline(dataset.get_data_info(index))]))
             samples.append(sample)
             annotations.append(_annotations(sample))
@@ -109,11 +111,18 @@ class CalibrationHook(Hook):
         )
         for sample in samples[: self.pictures]:
             sample.edge_threshold = result.threshold
-            image = mmcv.imread(sample.img_path, channel_order="rgb")
+            image = read_photo(Path(sample.img_path))
             runner.visualizer.add_datasample(
                 f"train_{sample.name}", image, sample, step=runner.iter
             )
         self._fitted, self._weights_changed = calibration.cpu().state_dict(), False
+
+
+def _spread_with_edges(dataset: Any, count: int) -> Iterator[int]:
+    """From each of `count` runs of the dataset, the first image that has any edges."""
+    for run in np.array_split(np.arange(len(dataset)), count):
+        labelled = (each for each in run if dataset.get_data_info(each)["labels"].maps().any())
+        yield from islice(labelled, 1)
 
 
 def _annotations(sample: SegDataSample) -> NDArray[np.bool_]:

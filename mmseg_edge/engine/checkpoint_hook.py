@@ -37,12 +37,24 @@ class _AtomicBackend(LocalBackend):
 
 @HOOKS.register_module()
 class SafeCheckpointHook(CheckpointHook):
-    """mmengine's `CheckpointHook` for a local folder, but it writes before it deletes."""
+    """mmengine's `CheckpointHook` for a local folder, but it writes before it deletes.
 
-    def __init__(self, **kwargs: Any) -> None:
+    Args:
+        overwrite: Start afresh in the folder of an earlier run, and so replace its checkpoints.
+        **kwargs: Those of `CheckpointHook`.
+    """
+
+    def __init__(self, overwrite: bool = False, **kwargs: Any) -> None:
         super().__init__(backend_args={"backend": _BACKEND}, **kwargs)
+        self.overwrite = overwrite
 
     def before_train(self, runner: Runner) -> None:
+        is_used = Path(runner.work_dir, "last_checkpoint").exists()
+        if is_used and runner.iter == 0 and not self.overwrite:
+            raise FileExistsError(
+                f"{runner.work_dir} holds the checkpoints of an earlier run. Go on from them with "
+                "--resume, choose another --work-dir, or remove that folder"
+            )
         super().before_train(runner)
         self.file_backend = _AtomicBackend(runner.message_hub.get_info("superseded") or ())
         # With this set, a new best score goes into a checkpoint to resume from as well.

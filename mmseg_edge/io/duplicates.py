@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image
 from scipy.spatial import KDTree
 
-from .files import decoding, naming
+from .photos import read_photo
 
 _SIDE = 64
 # In 8-bit levels: how far JPEG's noise and resampling move a pixel of the thumbnail.
@@ -29,11 +30,8 @@ def find_duplicates(images: Sequence[str], others: Sequence[str]) -> list[tuple[
 
 
 def _thumbnail(path: str) -> NDArray[np.uint8]:
-    with naming(path), decoding(), Image.open(path) as image:
-        upright = ImageOps.exif_transpose(image)
-        if upright.mode.startswith("I"):
-            upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-        return np.asarray(upright.convert("L").resize((_SIDE, _SIDE), Image.Resampling.BILINEAR))
+    grey = Image.fromarray(read_photo(Path(path))).convert("L")
+    return np.asarray(grey.resize((_SIDE, _SIDE), Image.Resampling.BILINEAR))
 
 
 def _block_means(thumbnails: NDArray[np.uint8]) -> NDArray[np.float64]:

@@ -47,8 +47,8 @@ class Labels:
         """Read (K, H, W) masks, which must have the `shape` of their image."""
         if self.is_merged:
             raise ValueError(
-                f"{self.paths[0]} is a soft label, but scoring needs each annotator's own map. "
-                "Give those, or cut the soft ones with the dataset's label_threshold"
+                f"{self.paths[0]} is read as a soft label, but scoring needs each annotator's own "
+                "map. Give those without soft_labels, or cut the soft ones with label_threshold"
             )
         of_files: list[NDArray[np.bool_]] = []
         for path in self.paths:

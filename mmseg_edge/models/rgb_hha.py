@@ -49,6 +49,6 @@ class RGBHHADetector(EdgeDetector):
             raise ValueError("name the HHA model too: --cfg-options model.hha_checkpoint=FILE")
         twin = copy.deepcopy(self)
         meta = load_checkpoint(twin, self.hha_checkpoint, map_location="cpu").get("meta", {})
-        if meta.get("dataset_meta", {}).get("modality", "hha") != "hha":
+        if not meta.get("dataset_meta", {}).get("is_hha", True):
             raise ValueError(f"hha_checkpoint {self.hha_checkpoint} was trained on RGB images")
         return twin

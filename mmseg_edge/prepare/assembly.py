@@ -59,14 +59,19 @@ def prepare(
                 files = source_files(recipe, source, sha256, Path(scratch, str(index)))
             finds = {folder: recipe.parts[folder].find(files) for folder in lacking}
             found = {folder: each for folder, each in finds.items() if each} | found
-        _check_complete(recipe, root, found.keys() | folders.keys())
+        _check_complete(recipe, root, found.keys() | folders.keys(), "the source lacks a part. ")
 
         staged = Path(scratch, "staged")
         # A part that another picks from comes after it.
         for folder in sorted(found, key=lambda each: bool(recipe.parts[each].picked_by)):
             folders[folder] = staged / folder
             _stage(recipe, folder, found[folder], folders)
-        _check(recipe, root, folders, any_size)
+        try:
+            _check(recipe, root, folders, any_size)
+        except ValueError as error:
+            raise ValueError(
+                str(error).replace(str(staged), f"the source's {recipe.name}")
+            ) from None
         if recipe.splits and not (root / "splits").is_dir():
             names = _names(folders[next(iter(recipe.parts))])
             _write_splits(staged / "splits", recipe.splits(names))
@@ -85,10 +90,10 @@ def _stage(recipe: Recipe, folder: str, found: Found, folders: Mapping[str, Path
     _for_each(lambda name: part.store(found[name], folders[folder], name), found, folder)
 
 
-def _check_complete(recipe: Recipe, root: Path, present: Collection[str]) -> None:
+def _check_complete(recipe: Recipe, root: Path, present: Collection[str], cause: str = "") -> None:
     for folder, part in recipe.parts.items():
         if folder not in present and not part.where:
-            raise FileNotFoundError(recipe.advice(root, folder))
+            raise FileNotFoundError(cause + recipe.advice(root, folder))
 
 
 def _check(recipe: Recipe, root: Path, folders: Mapping[str, Path], any_size: bool) -> None:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 import torch
+from commands import run
 from mmengine.config import Config
 from mmengine.runner import Runner
 
@@ -29,13 +30,13 @@ def shared_runs(tmp_path_factory):
 def reproduce(data_root, monkeypatch, capsys):
     monkeypatch.setenv("MMSEG_EDGE_DATA", str(data_root))
 
-    def run(table, work_dir, *flags):
+    def rows_of(table, work_dir, *flags):
         assert (
             main(["reproduce", table, f"--work-dir={work_dir}", "--format=csv", *flags, *TINY]) == 0
         )
         return list(csv.DictReader(io.StringIO(capsys.readouterr().out)))
 
-    return run
+    return rows_of
 
 
 def test_both_papers_tables_are_there():
@@ -50,7 +51,7 @@ def test_every_table_runs_to_its_end(reproduce, shared_runs, name):
     table, rows = TABLES[name], reproduce(name, shared_runs)
     assert [row["Row"] for row in rows] == [row.name for row in table.rows]
     for row in rows:
-        assert "(reduced scale)" in row["Table"]
+        assert "(reduced scale, smoke test)" in row["Table"]
         assert all(float(row[f"Our {column}"]) > 0 for column in table.columns)
         assert row[f"Paper's {table.columns[0]}"] or row["Row"].startswith("mmseg-edge")
         assert ("unknown protocol" in row["Notes"]) == (name in ("ranked-5", "ranked-7"))
@@ -138,3 +139,10 @@ def test_text_stays_text_in_every_format():
     assert r"a$|$b\_c, $\alpha$ & .5$\pm$.1 \\" in report.latex()
     assert r"\textbackslash{}input\{y\} 7\%" in report.latex()
     assert list(csv.reader(report.csv().splitlines()))[1][1:4] == ["a|b_c, α", ".5", ".1"]
+
+
+def test_only_the_table_reaches_the_standard_output(reproduce, tmp_path):
+    printed = run(
+        sys.executable, "-m", "mmseg_edge.cli", "reproduce", "ranked-4", *TINY, cwd=tmp_path
+    )
+    assert printed.startswith("**RankED, Table 4")

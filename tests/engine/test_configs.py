@@ -18,8 +18,9 @@ def test_every_config_trains_and_is_scored_at_its_datasets_tolerance(shrunk, tmp
     config.test_evaluator.result_file = str(tmp_path / "result.json")
     if "hha_checkpoint" in config.model:
         hha = shrunk(path.with_name(path.name.replace("rgb-hha", "hha")), steps=1)
+        hha.work_dir = str(tmp_path / "hha")
         Runner.from_cfg(hha).train()
-        config.model.hha_checkpoint = str(tmp_path / "iter_1.pth")
+        config.model.hha_checkpoint = str(tmp_path / "hha/iter_1.pth")
     runner = Runner.from_cfg(config)
     runner.train()
     runner.load_checkpoint(str(tmp_path / "iter_2.pth"))

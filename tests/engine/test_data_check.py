@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 from commands import QUICK
-from downloads import MULTICUE, save, write_hed_bsds
+from downloads import MULTICUE, SHAPE, save, write_hed_bsds
 from mmengine.runner import Runner
 from PIL import Image
 
@@ -59,6 +59,31 @@ def test_a_renamed_copy_of_an_own_image_is_refused(own, tmp_path):
         tmp_path / "own/val/images/e.jpg", quality=90
     )
     refused(own, r"e\.jpg is \S+b\.jpg")
+    own.default_hooks.data_check.allow_leaks = True
+    Runner.from_cfg(own).train()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "label", "message"),
+    [
+        ("train/labels/c.png", np.eye(9, dtype=bool), "differ in size"),
+        ("val/labels/e.png", np.eye(9, dtype=bool), "differ in size"),
+        ("train/labels/*", np.zeros(SHAPE, bool), "all blank"),
+        ("train/labels/*", np.pad(np.ones((40, 60), bool), 15), "filled regions"),
+    ],
+)
+def test_faulty_own_labels_are_refused_before_training(own, tmp_path, pattern, label, message):
+    for path in tmp_path.glob(f"own/{pattern}"):
+        save(path, label)
+    refused(own, message)
+
+
+def test_the_calibration_finds_the_few_images_that_have_edges(own, tmp_path):
+    for name in "ac":
+        save(tmp_path / f"own/train/labels/{name}.png", np.zeros(SHAPE, bool))
+    own.default_hooks.calibration.images = 2
+    Runner.from_cfg(own).train()
+    assert (tmp_path / "iter_2.pth").exists()
 
 
 def test_soft_validation_labels_are_refused_before_training(own):

@@ -60,3 +60,11 @@ def test_a_kill_during_any_write_loses_nothing(train, tmp_path, monkeypatch, fat
     assert [each.last_step for each in runner.param_schedulers] == [6, 5]
     assert runner.message_hub.get_info("best_score") == 0.7
     assert [path.name for path in tmp_path.glob("best_*")] == ["best_edge_ods_iter_4.pth"]
+
+
+def test_forgetting_to_resume_replaces_nothing(shrunk, tmp_path):
+    Runner.from_cfg(shrunk(QUICK)).train()
+    before = {path: path.read_bytes() for path in tmp_path.glob("*.pth")}
+    with pytest.raises(FileExistsError, match="--resume"):
+        Runner.from_cfg(shrunk(QUICK)).train()
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.pth")} == before

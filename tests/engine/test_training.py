@@ -114,6 +114,7 @@ def test_accumulated_steps_equal_one_larger_batch(shrunk):
         config.model.decode_head.loss_decode.balanced = False
         config.model.decode_head.init_cfg = {"type": "Normal", "layer": "Conv2d", "std": 0.1}
         config.train_dataloader.batch_size = batch_size
+        config.default_hooks.checkpoint.overwrite = True
         config.optim_wrapper.accumulative_counts = counts
         config.optim_wrapper.optimizer.lr = 1e-5
         return Runner.from_cfg(config).train().decode_head.state_dict()

@@ -1,15 +1,15 @@
 # What all datasets share. Each carries its own tolerance, for the certainties and the metric.
 train_pipeline = [
-    dict(type="LoadImageFromFile"),
+    dict(type="LoadPhoto"),
     dict(type="LoadEdgeAnnotations"),
     dict(type="CertaintyMap", method="match"),
     dict(type="RandomEdgeCrop", crop_size=(320, 320), scales=(0.5, 1.0, 1.5), rotations=16),
     dict(type="PackEdgeInputs"),
 ]
 # The metric reads the annotations itself.
-test_pipeline = [dict(type="LoadImageFromFile"), dict(type="PackEdgeInputs")]
+test_pipeline = [dict(type="LoadPhoto"), dict(type="PackEdgeInputs")]
 tta_pipeline = [
-    dict(type="LoadImageFromFile"),
+    dict(type="LoadPhoto"),
     dict(
         type="TestTimeAug",
         transforms=[

@@ -61,7 +61,8 @@ class Planner:
     def trials(self, row: Row) -> list[Trial]:
         configs = {name: self._config(name, row) for name in (row.config, *row.trains)}
         dataset = configs[row.config].test_dataloader.dataset
-        has_folds = "fold" in dataset and not {"train_list", "test_list"} & dataset.keys()
+        has_own_split = any(key.endswith((".fold", "_list")) for key in self.options)
+        has_folds = "fold" in dataset and not has_own_split
         trials = []
         for fold in FOLDS if has_folds else [None]:
             for seed in range(self.scale.seeds):

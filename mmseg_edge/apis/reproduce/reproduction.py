@@ -1,10 +1,8 @@
 """One table, from its plan to its report."""
 
 import statistics
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -67,13 +65,11 @@ class Reproduction:
             raise FileNotFoundError(f"data is missing; --rows can leave rows out:{listed(missing)}")
 
     def run(self) -> Report:
-        """Logs go to the standard error, and leave the standard output to the table."""
         self.check_data()
-        with redirect_stdout(sys.stderr):
-            for job in self.jobs:
-                if not job.is_done:
-                    self.launcher.run(job)
-            ours = self._scores() if self.jobs else self._loss_times()
+        for job in self.jobs:
+            if not job.is_done:
+                self.launcher.run(job)
+        ours = self._scores() if self.jobs else self._loss_times()
         columns = self.table.columns
         rows = [[row.name, *ours[row.name], *row.paper.split()] for row in self.table.rows]
         header = [f"{whose} {name}" for whose in ("Our", "Paper's") for name in columns]
@@ -108,6 +104,7 @@ class Reproduction:
     def _title(self) -> str:
         split = f", scored on {self.split}" if self.jobs else ""
         scale = "reduced scale" if self.scale.crop or self.scale.steps else "changed recipe"
+        scale += ", smoke test" if self.scale.images else ""
         return f"{self.table.title}{split}" + (f" ({scale})" if self._departures() else "")
 
     def _notes(self) -> Iterator[str]:
@@ -123,6 +120,8 @@ class Reproduction:
             return
         if self.split != table.split:
             yield f"The paper's figures are on {table.split}, and ours on {self.split}."
+        counts = {len(read_result(job.output).names) for job in self.jobs if job.tool == "test"}
+        yield f"Ours are scored on {' or '.join(map(str, sorted(counts)))} images."
         if seeds > 1:
             yield f"Ours are means over {seeds} seeds, ± their standard deviation."
         if any(trial.fold for each in self.trials.values() for trial in each):

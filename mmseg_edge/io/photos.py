@@ -1,0 +1,90 @@
+"""Photos as people save them, as upright (H, W, 3) RGB arrays of 8 bits."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from .arrays import as_array
+from .files import decoding, list_files, naming
+from .samples import IMAGE_SUFFIXES
+
+MAX_PHOTO_PIXELS = 150_000_000
+# Pillow needs a plugin for HEIC, but such a photo must be reported, not passed over.
+_RARER_SUFFIXES = (".avif", ".gif", ".heic", ".heif", ".jfif", ".jp2", ".pgm", ".ppm")
+# Pillow would hand some other formats, such as EPS, to outside programs.
+_FORMATS = {"JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "PPM", "JPEG2000", "AVIF", "HEIF"}
+
+
+def list_photos(folder: Path) -> list[Path]:
+    """A folder's images, without those of its subfolders. There must be some."""
+    if not (photos := list_files(folder, (*IMAGE_SUFFIXES, *_RARER_SUFFIXES))):
+        raise ValueError(f"{folder} holds no images; its subfolders are not searched")
+    return photos
+
+
+def read_photo(path: Path) -> NDArray[np.uint8]:
+    """Read an image file. One past the size limit is refused before it is decoded."""
+    Image.init()
+    with (
+        naming(path),
+        decoding(),
+        Image.open(path, formats=sorted(_FORMATS & set(Image.OPEN))) as image,
+    ):
+        _check_size(image.height, image.width)
+        # A phone's JPEG may carry a preview or a depth map as a second frame.
+        if image.format != "MPO" and (frames := getattr(image, "n_frames", 1)) > 1:
+            raise ValueError(f"it has {frames} frames; save one picture in each file")
+        ImageOps.exif_transpose(image, in_place=True)
+        return _pixels(image)
+
+
+def as_photo(values: Any) -> NDArray[np.uint8]:
+    """From a Pillow image, or a grey, RGB or RGBA array of 8 or 16 bits or of floats in [0, 1].
+
+    What is transparent becomes white.
+    """
+    if isinstance(values, Image.Image):
+        return _pixels(ImageOps.exif_transpose(values))
+    array = as_array(values)
+    if array.ndim == 2:
+        array = array[..., None]
+    if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or not array.size:
+        raise ValueError(f"an image must be (H, W), (H, W, 3) or (H, W, 4), not {array.shape}")
+    _check_size(*array.shape[:2])
+    array = _to_8_bits(array)
+    if array.shape[2] == 4:
+        return _pixels(Image.fromarray(array))
+    return array.repeat(3, axis=2) if array.shape[2] == 1 else array
+
+
+def _pixels(image: Image.Image) -> NDArray[np.uint8]:
+    if image.mode[0] in "IF":
+        return as_photo(as_array(image))
+    if "A" in image.mode.upper().replace("LAB", "") or "transparency" in image.info:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, image.convert("RGBA"))
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def _to_8_bits(array: NDArray) -> NDArray[np.uint8]:
+    if array.dtype == np.uint8:
+        return array
+    lowest, highest = array.min(), array.max()
+    if array.dtype.kind in "ui":
+        # Cameras store 12 bits as 16, which would leave the picture all but black.
+        white = 255 if highest <= 255 else 4095 if highest <= 4095 else 65535
+    else:
+        white = 1
+    if not 0 <= lowest <= highest <= white:
+        raise ValueError(
+            f"its values must lie in [0, {white}], but range from {lowest} to {highest}"
+        )
+    return (array * np.float32(255 / white) + np.float32(0.5)).astype(np.uint8)
+
+
+def _check_size(height: int, width: int) -> None:
+    if height * width > MAX_PHOTO_PIXELS:
+        raise ValueError(f"it has {height * width:,} pixels; the limit is {MAX_PHOTO_PIXELS:,}")
