@@ -1,7 +1,9 @@
-"""Where datasets and the shipped configs are."""
+"""Where datasets, the shipped configs and the bundled model are."""
 
 import os
 from pathlib import Path
+
+BUNDLED = "bundled"
 
 
 def default_data_root() -> Path:
@@ -14,3 +16,8 @@ def configs_folder() -> Path:
     package = Path(__file__).resolve().parent
     installed = package / ".mim" / "configs"
     return installed if installed.is_dir() else package.parent / "configs"
+
+
+def bundled_model() -> Path:
+    """The file of the model that is named "bundled"."""
+    return Path(__file__).resolve().with_name("bundled.safetensors")

@@ -16,6 +16,8 @@ dependencies:
   - numba
   - platformdirs
   - pymatreader
+  - pyyaml
+  - safetensors
   - scipy
   - timm
   - tqdm

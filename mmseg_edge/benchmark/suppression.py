@@ -6,28 +6,19 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from ..io import to_8bit
-from ..ops import ridge_mask, smooth
-
-_FADED_BORDER = 5
+from ..ops import faded_ridges, smooth
 
 
 def suppress(edge_map: NDArray[np.float32], radius: int = 1) -> NDArray[np.uint8]:
     """Keep the smoothed ridges of an (H, W) map in [0, 1], fade its border and round to 8 bits."""
-    return to_8bit(_faded_ridges(smooth(_as_batch(edge_map), 1), radius))
+    return to_8bit(faded_ridges(smooth(_as_batch(edge_map), 1), radius)[0, 0].numpy())
 
 
 def crispness(edge_map: NDArray[np.float32]) -> float | None:
     """The share of a map's sum that suppression keeps, at radius 2 and with no smoothing first."""
     total = edge_map.sum(dtype=float)
-    return float(_faded_ridges(_as_batch(edge_map), 2).sum() / total) if total else None
+    return float(faded_ridges(_as_batch(edge_map), 2).double().sum() / total) if total else None
 
 
 def _as_batch(edge_map: NDArray[np.float32]) -> Tensor:
     return torch.tensor(np.ascontiguousarray(edge_map), dtype=torch.float32)[None, None]
-
-
-def _faded_ridges(strength: Tensor, radius: int) -> NDArray[np.float64]:
-    ridges = (strength * ridge_mask(strength, radius))[0, 0].numpy()
-    border = min(_FADED_BORDER, min(ridges.shape) // 2)
-    rows, columns = (np.minimum(np.arange(size) / border, 1) for size in ridges.shape)
-    return ridges * np.outer(rows * rows[::-1], columns * columns[::-1])

@@ -11,6 +11,8 @@ from mmengine.hooks import CheckpointHook
 from mmengine.runner import Runner
 from mmseg.registry import HOOKS
 
+from ..io.files import write_whole
+
 _BACKEND = "mmseg_edge_atomic"
 
 
@@ -22,14 +24,7 @@ class _AtomicBackend(LocalBackend):
         self.superseded = list(superseded)
 
     def put(self, obj: bytes, filepath: str | Path) -> None:
-        path = Path(filepath)
-        unfinished = path.with_name(".unfinished")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("wb") as file:
-            file.write(obj)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
+        write_whole(Path(filepath), obj, durable=True)
 
     def remove(self, filepath: str) -> None:
         self.superseded.append(filepath)

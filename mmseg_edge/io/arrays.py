@@ -22,7 +22,7 @@ def as_array(values: Any) -> NDArray:
             return np.asarray(values).astype(np.uint16)
         is_grey = values.getbands() in (("L",), ("I",), ("F",))
         return np.asarray(values if is_grey else values.convert("RGBA"))
-    if hasattr(values, "detach"):
+    if hasattr(values, "requires_grad"):
         values = values.detach().cpu()
         values = values.float() if values.is_floating_point() else values
     return np.asarray(values.toarray() if issparse(values) else values)

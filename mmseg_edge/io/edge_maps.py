@@ -1,5 +1,8 @@
 """Edge maps: one strength in [0, 1] for each pixel, bright on black."""
 
+import io
+import os
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +11,12 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from .arrays import as_plane, full_scale, plane_of_variables, read_plane, read_variables
-from .files import naming
+from .files import naming, write_whole
 
 MAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".npy", ".mat")
-# A PNG text chunk.
+# PNG text chunks.
 _THIN_KEY, _THIN_VALUE = "mmseg-edge:nms", "applied"
+_SOURCE_KEY = "mmseg-edge:source"
 
 
 def as_edge_map(values: ArrayLike, scale: float | None = None) -> NDArray[np.float32]:
@@ -43,13 +47,35 @@ def to_8bit(edge_map: NDArray[np.floating]) -> NDArray[np.uint8]:
     return np.rint(edge_map * 255).astype(np.uint8)
 
 
-def write_edge_map(path: Path, edge_map: NDArray[np.uint8], is_thin: bool = False) -> None:
-    """Write an 8-bit PNG, creating its folder. It records whether it has been suppressed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    text = PngInfo()
+def write_edge_map(
+    path: Path, edge_map: NDArray, is_thin: bool = False, source: Path | None = None
+) -> None:
+    """Write a PNG, creating its folder. It records whether it is thin, and its `source` image."""
+    text, contents = PngInfo(), io.BytesIO()
     if is_thin:
         text.add_text(_THIN_KEY, _THIN_VALUE)
-    Image.fromarray(edge_map).save(path, pnginfo=text)
+    if source:
+        text.add_text(_SOURCE_KEY, " ".join(source_marks(source)))
+    # Edge maps are mostly runs of black, so this packs them as tightly in a fraction of the time.
+    Image.fromarray(edge_map).save(contents, "PNG", pnginfo=text, compress_type=zlib.Z_RLE)
+    write_whole(path, contents.getvalue())
+
+
+def source_marks(image: Path) -> list[str]:
+    """Checksums of an image's place and of its start. Editing or moving it leaves one the same."""
+    with image.open("rb") as file:
+        return [
+            f"{zlib.crc32(each):08x}" for each in (os.fsencode(image.resolve()), file.read(1 << 20))
+        ]
+
+
+def read_source_marks(path: Path) -> set[str]:
+    """Those of the image that a map was detected in. Any other file has none."""
+    try:
+        with Image.open(path, formats=["PNG"]) as image:
+            return set(image.info.get(_SOURCE_KEY, "").split())
+    except (OSError, Image.DecompressionBombError):
+        return set()
 
 
 def read_stored_map(path: Path) -> tuple[NDArray, bool]:

@@ -1,5 +1,7 @@
-"""Finding files, and naming them in errors."""
+"""Finding and writing files, and naming them in errors."""
 
+import os
+import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +25,19 @@ def decoding() -> Iterator[None]:
         yield
     except Exception as error:
         raise ValueError(f"cannot be read ({error})") from error
+
+
+def write_whole(path: Path, contents: bytes, durable: bool = False) -> None:
+    """Make a file appear whole or not at all; if `durable`, even after a power cut."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Named after the file, so that writing it again clears what a kill left.
+    unfinished = path.with_name(f".{zlib.crc32(os.fsencode(path.name)):08x}.unfinished")
+    with unfinished.open("wb") as file:
+        file.write(contents)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    unfinished.replace(path)
 
 
 def list_files(folder: Path, suffixes: Collection[str]) -> list[Path]:

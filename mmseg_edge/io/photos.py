@@ -27,18 +27,28 @@ def list_photos(folder: Path) -> list[Path]:
 
 def read_photo(path: Path) -> NDArray[np.uint8]:
     """Read an image file. One past the size limit is refused before it is decoded."""
-    Image.init()
-    with (
-        naming(path),
-        decoding(),
-        Image.open(path, formats=sorted(_FORMATS & set(Image.OPEN))) as image,
-    ):
+    with naming(path), decoding(), _open(path) as image:
         _check_size(image.height, image.width)
         # A phone's JPEG may carry a preview or a depth map as a second frame.
         if image.format != "MPO" and (frames := getattr(image, "n_frames", 1)) > 1:
             raise ValueError(f"it has {frames} frames; save one picture in each file")
+        is_deep_colour = image.mode.startswith("RGB") and ";16" in str(image.tile[:1])
         ImageOps.exif_transpose(image, in_place=True)
-        return _pixels(image)
+        photo = _pixels(image)
+        # Pillow keeps only the upper 8 bits of these.
+        if is_deep_colour and 0 < photo.max() < 16:
+            raise ValueError("its colours use only 12 of their 16 bits; stretch them to all 16")
+        return photo
+
+
+def _open(path: Path) -> Any:
+    Image.init()
+    try:
+        return Image.open(path, formats=sorted(_FORMATS & set(Image.OPEN)))
+    except Image.DecompressionBombError:
+        raise ValueError(f"it is past the limit of {MAX_PHOTO_PIXELS:,} pixels") from None
+    except Image.UnidentifiedImageError:
+        raise ValueError("it is no image, or of a kind to convert to JPEG or PNG first") from None
 
 
 def as_photo(values: Any) -> NDArray[np.uint8]:
@@ -49,6 +59,8 @@ def as_photo(values: Any) -> NDArray[np.uint8]:
     if isinstance(values, Image.Image):
         return _pixels(ImageOps.exif_transpose(values))
     array = as_array(values)
+    if array.dtype.kind not in "buif":
+        raise ValueError(f"an image must be a path or an array of numbers, not {type(values)}")
     if array.ndim == 2:
         array = array[..., None]
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or not array.size:

@@ -35,11 +35,12 @@ class Calibration(nn.Module):
         self.register_buffer("threshold", torch.tensor(0.5))
 
     def forward(self, scores: Tensor) -> Tensor:
-        widths = self.scores.diff().clamp(min=1e-12)
         strength = torch.zeros_like(scores)
-        for start, width, rise in zip(self.scores[:-1], widths, self.strengths.diff(), strict=True):
-            strength += rise * ((scores - start) / width).clamp(0, 1)
-        return strength.clamp(max=1)
+        for knot in range(len(_STRENGTHS) - 1):
+            width = (self.scores[knot + 1] - self.scores[knot]).clamp(min=1e-12)
+            rise = self.strengths[knot + 1] - self.strengths[knot]
+            strength += (scores - self.scores[knot]).div_(width).clamp_(0, 1).mul_(rise)
+        return strength.clamp_(max=1)
 
     def fit(self, scores: NDArray[np.float32], votes: NDArray[np.integer]) -> None:
         """Spread the middle 90% of the labelled pixels' scores over the range of strengths.

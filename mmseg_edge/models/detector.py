@@ -5,7 +5,7 @@ Shapes: B images, each H rows by W columns.
 
 from typing import Any
 
-from mmengine.runner import load_checkpoint
+from mmengine.runner.checkpoint import load_state_dict
 from mmengine.structures import PixelData
 from mmseg.models.decode_heads.decode_head import BaseDecodeHead
 from mmseg.models.segmentors import EncoderDecoder
@@ -14,7 +14,8 @@ from mmseg.structures import SegDataSample
 from torch import Tensor
 from torch.nn.functional import interpolate, pad
 
-from ..ops import mirror_pad
+from ..io.model_files import read_model
+from ..ops import faded_ridges, mirror_pad, smooth
 from .backbones.swin import SwinEncoder
 from .calibration import Calibration
 from .heads.base import EdgeHead
@@ -35,8 +36,8 @@ class EdgeDetector(EncoderDecoder):
         test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
             each window, is padded to a multiple of `size_divisor` (32). With `flip`, the scores
             are averaged with those of the mirrored image. `nms=False` skips the NMS layer.
-        weights: A checkpoint to start training from. mmengine's `load_from` would also be what
-            `--resume` resumes.
+        weights: "bundled", or a model file of ours, to start training from. mmengine's `load_from`
+            would also be what `--resume` resumes.
         strict_checkpoints: Refuse a checkpoint that does not fit, where mmengine would only warn
             and go on with random layers. Switch it off to fine-tune with another head.
         **kwargs: Those of `EncoderDecoder`. The head's `in_channels` default to the backbone's.
@@ -61,7 +62,7 @@ class EdgeDetector(EncoderDecoder):
             self.backbone.weights = None
         super().init_weights()
         if self.weights:
-            load_checkpoint(self, self.weights, map_location="cpu")
+            load_state_dict(self, read_model(self.weights).weights)
 
     def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
         if is_ranked_release(state_dict) and isinstance(self.backbone, SwinEncoder):
@@ -83,18 +84,45 @@ class EdgeDetector(EncoderDecoder):
             decode_head = {**decode_head, "in_channels": widths}
         super()._init_decode_head(decode_head)
 
+    def score_rgb(self, images: Tensor) -> Tensor:
+        """The uncalibrated (B, 1, H, W) probabilities of (B, 3, H, W) RGB images from 0 to 255."""
+        inputs, preprocessor = images.float(), self.data_preprocessor
+        # The pipelines load BGR. mmseg's versions differ in what they call its conversion.
+        if not any(vars(preprocessor).get(f"{each}channel_conversion") for each in ("", "_")):
+            inputs = inputs.flip(1)
+        if hasattr(preprocessor, "mean"):
+            inputs = (inputs - preprocessor.mean) / preprocessor.std
+        return self.inference(inputs, [{}])
+
+    def suppress(self, strength: Tensor, enlarged: int = 1) -> Tensor:
+        """Thin (B, 1, H, W) maps with the head's NMS layer, or else as the scorer would.
+
+        A map that was `enlarged` several times has ridges as many times as wide.
+        """
+        if self.decode_head.nms is not None and self.test_cfg.nms and enlarged == 1:
+            return self.decode_head.nms(strength)
+        return faded_ridges(smooth(strength, enlarged), enlarged)
+
     def inference(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
-        scores = super().inference(inputs, batch_img_metas)
+        scores = self._score_once(inputs)
         if self.test_cfg.flip:
-            scores = (scores + super().inference(inputs.flip(3), batch_img_metas).flip(3)) / 2
+            scores = (scores + self._score_once(inputs.flip(3)).flip(3)) / 2
         return scores
+
+    def _score_once(self, inputs: Tensor) -> Tensor:
+        if self.test_cfg.mode == "whole":
+            return self.encode_decode(inputs, [{}])
+        # Every window has the size that the model was trained on, also in a smaller image.
+        height, width = inputs.shape[2:]
+        rows, columns = self.test_cfg.crop_size
+        padded = _mirrored(inputs, _shortfall(height, rows), _shortfall(width, columns))
+        return self.slide_inference(padded, [{}])[..., :height, :width]
 
     def encode_decode(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
         # At other sizes the strides round up, and enlarging the output would shift the edges.
         height, width = inputs.shape[2:]
         divisor = self.test_cfg.size_divisor
-        # Constant or repeated padding would draw a false edge along the image's border.
-        padded = mirror_pad(mirror_pad(inputs, 2, 0, -height % divisor), 3, 0, -width % divisor)
+        padded = _mirrored(inputs, -height % divisor, -width % divisor)
         scores = super().encode_decode(padded, [{"img_shape": padded.shape[2:]}])
         return scores[..., :height, :width]
 
@@ -117,6 +145,16 @@ class EdgeDetector(EncoderDecoder):
             strength = self.decode_head.nms(strength[None])[0]
         sample.pred_edge_map = PixelData(data=strength)
         sample.edge_threshold = self.calibration.threshold.item()
+
+
+def _mirrored(images: Tensor, rows: int, columns: int) -> Tensor:
+    """Constant or repeated padding would draw a false edge along the image's border."""
+    return mirror_pad(mirror_pad(images, 2, 0, rows), 3, 0, columns)
+
+
+def _shortfall(size: int, wanted: int) -> int:
+    """max(wanted - size, 0), in a form that an exported graph keeps for every size."""
+    return (wanted - size + abs(wanted - size)) // 2
 
 
 def _undo_geometry(scores: Tensor, meta: dict) -> Tensor:

@@ -14,10 +14,12 @@ def complete_test_cfg(test_cfg: dict | None) -> ConfigDict:
         raise ValueError(f"test_cfg has no setting {unknown[0]!r}, only {', '.join(known)}")
     if not (isinstance(settings.flip, bool) and isinstance(settings.nms, bool)):
         raise ValueError("test_cfg's flip and nms must each be True or False")
-    if settings.mode not in ("whole", "slide") or settings.size_divisor < 1:
-        raise ValueError("test_cfg needs the mode 'whole' or 'slide', and a positive size_divisor")
+    if settings.mode not in ("whole", "slide") or not 1 <= settings.size_divisor <= 256:
+        raise ValueError("test_cfg needs the mode 'whole' or 'slide', and a size_divisor up to 256")
     if settings.mode == "slide":
         crop, stride = (settings.get(key) or (0, 0) for key in _WINDOW_KEYS)
-        if not all(0 < step <= side for step, side in zip(stride, crop, strict=True)):
-            raise ValueError("test_cfg's mode 'slide' needs a crop_size, and a stride within it")
+        if not all(0 < step <= side <= 4096 for step, side in zip(stride, crop, strict=True)):
+            raise ValueError(
+                "test_cfg's mode 'slide' needs a crop_size up to 4096, and a stride within it"
+            )
     return settings

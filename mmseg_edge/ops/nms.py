@@ -9,6 +9,8 @@ from torch.nn.functional import grid_sample
 
 from .padding import mirror_pad
 
+_FADED_BORDER = 5
+
 
 def edge_nms(probabilities: Tensor, alpha: float = 0.4, radius: int = 1) -> Tensor:
     """Zero the pixels of (B, 1, H, W) maps that are not on a ridge, and keep the others' values.
@@ -31,6 +33,15 @@ def edge_nms(probabilities: Tensor, alpha: float = 0.4, radius: int = 1) -> Tens
     on_ridge = ridge_mask(smooth(values.float(), 1), radius)
     # The second branch is zero, and has the gradient that we assign.
     return torch.where(on_ridge, probabilities, alpha * (probabilities - values))
+
+
+def faded_ridges(strength: Tensor, radius: int = 1) -> Tensor:
+    """Keep the ridges of (B, 1, H, W) maps, and fade them out towards the border."""
+    rows, columns = (torch.arange(size, device=strength.device) for size in strength.shape[2:])
+    half = (torch.minimum(rows.max(), columns.max()) + 1) // 2
+    rows, columns = ((each / half.clamp(1, _FADED_BORDER)).clamp(max=1) for each in (rows, columns))
+    fade = (rows * rows.flip(0))[:, None] * (columns * columns.flip(0))
+    return strength * ridge_mask(strength, radius) * fade
 
 
 def check_nms_settings(alpha: float, radius: int) -> None:
@@ -68,8 +79,8 @@ def ridge_mask(strength: Tensor, radius: int = 1) -> Tensor:
         return ridge_mask(doubled, radius)[..., :height, :width]
     angle = _normal_angle(strength)[:, 0]
     # grid_sample's coordinates run from -1 to 1 along each side.
-    x = torch.linspace(-1, 1, width, device=strength.device)
-    y = torch.linspace(-1, 1, height, device=strength.device)[:, None]
+    x = torch.arange(width, device=strength.device) * (2 / (width - 1)) - 1
+    y = torch.arange(height, device=strength.device)[:, None] * (2 / (height - 1)) - 1
     step_x, step_y = angle.cos() * (2 / (width - 1)), angle.sin() * (2 / (height - 1))
 
     rival = torch.zeros_like(strength)
@@ -81,8 +92,18 @@ def ridge_mask(strength: Tensor, radius: int = 1) -> Tensor:
 
 
 def _normal_angle(strength: Tensor) -> Tensor:
-    dy, dx = torch.gradient(smooth(strength, 4), dim=(-2, -1))
-    dyy, dxy = torch.gradient(dy, dim=(-2, -1))
-    (dxx,) = torch.gradient(dx, dim=-1)
+    blurred = smooth(strength, 4)
+    dy = _slope(blurred, 2)
+    dyy, dxy, dxx = _slope(dy, 2), _slope(dy, 3), _slope(_slope(blurred, 3), 3)
     # A sign of 0 would leave exactly horizontal edges thick, so dxy = 0 counts as negative.
     return torch.atan(torch.where(dxy > 0, -dyy, dyy) / (dxx + 1e-5)).nan_to_num_()
+
+
+def _slope(maps: Tensor, dim: int) -> Tensor:
+    """`torch.gradient`, which ONNX lacks."""
+
+    def part(start: int, stop: int | None) -> Tensor:
+        return maps[:, :, start:stop] if dim == 2 else maps[:, :, :, start:stop]
+
+    inner = (part(2, None) - part(0, -2)) / 2
+    return torch.cat([part(1, 2) - part(0, 1), inner, part(-1, None) - part(-2, -1)], dim)

@@ -11,5 +11,10 @@ def mirror_pad(maps: Tensor, dim: int, before: int, after: int) -> Tensor:
     [1, 1, 2, 2, 1, 1, 2]
     """
     size = maps.shape[dim]
-    cycle = torch.arange(-before, size + after, device=maps.device) % (2 * size)
-    return maps.index_select(dim, torch.minimum(cycle, 2 * size - 1 - cycle))
+
+    def margin(start: int, stop: int) -> Tensor:
+        cycle = torch.arange(start, stop, device=maps.device) % (2 * size)
+        return maps.index_select(dim, torch.minimum(cycle, 2 * size - 1 - cycle))
+
+    # Copying the middle is many times faster than indexing it.
+    return torch.cat([margin(-before, 0), maps, margin(size, size + after)], dim)

@@ -41,7 +41,8 @@ class TimmEncoder(BaseModule):
         self.weights = weights
         self.norm_eval = norm_eval
         with torch.device("meta"):
-            whole_model = timm.create_model(model_name, **kwargs)
+            # As published, so that `kwargs` such as `depths` may leave blocks out.
+            whole_model = timm.create_model(model_name)
         self.whole_model_keys = {_plain(key) for key in whole_model.state_dict()}
 
         # Transformers insist on their pretraining size unless told otherwise.
@@ -61,7 +62,7 @@ class TimmEncoder(BaseModule):
         # Old files lack BatchNorm's step counters, which affect nothing.
         weights = {key: value for key, value in own.items() if key.endswith("num_batches_tracked")}
         for key, value in read_weights(self.weights).items():
-            # Only the classifier and the levels that we cut off may go unused.
+            # Only the classifier, and the levels and blocks that we cut off, may go unused.
             if _plain(key) in own_keys or _plain(key) not in self.whole_model_keys:
                 weights[own_keys.get(_plain(key), key)] = value
         load_exactly(self.model, weights, self.weights)
