@@ -69,9 +69,9 @@ def shrunk(data_root, tmp_path, monkeypatch):
         if config.model.backbone.type == "SwinEncoder":
             config.model.backbone.update(embed_dims=8, depths=(2, 2, 2, 2), num_heads=(1, 1, 1, 1))
             config.model.decode_head.channels = 8
-        elif config.model.backbone.model_name != "resnet18":
+        elif config.model.backbone.model_name not in ("resnet18", "convnext_pico"):
             config.model.backbone.model_name = "test_resnet"
-        for name in {"train_dataloader", "val_dataloader", "test_dataloader"} & set(config):
+        for name in filter(config.get, ["train_dataloader", "val_dataloader", "test_dataloader"]):
             config[name].num_workers = 0
             for dataset in leaf_datasets(config[name].dataset):
                 if "data_root" in dataset:

@@ -9,9 +9,18 @@ Models:
     In Collection: RankED
     Config: configs/ranked/ranked_r18_demo_scenes.py
     Results: [{Task: Edge Detection, Dataset: Generated scenes, Metrics: {}}]
-  - Name: ranked_r18_finetune_own
+  - Name: ranked_pico_bundled_bsds500
     In Collection: RankED
-    Config: configs/ranked/ranked_r18_finetune_own.py
+    Config: configs/ranked/ranked_pico_bundled_bsds500.py
+    Weights: mmseg_edge/bundled.safetensors
+    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8161, OIS: 0.8305, AP: 0.8557}}]
+  - Name: ranked_pico_val_bsds500
+    In Collection: RankED
+    Config: configs/ranked/ranked_pico_val_bsds500.py
+    Results: [{Task: Edge Detection, Dataset: BSDS500 val, Metrics: {ODS: 0.7891, OIS: 0.8027, AP: 0.8345}}]
+  - Name: ranked_pico_finetune_own
+    In Collection: RankED
+    Config: configs/ranked/ranked_pico_finetune_own.py
     Results: [{Task: Edge Detection, Dataset: Your own, Metrics: {}}]
   - Name: ranked_r18_nms-odsf_quick_bsds500
     In Collection: RankED

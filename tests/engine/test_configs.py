@@ -33,10 +33,10 @@ def test_every_config_trains_and_is_scored_at_its_datasets_tolerance(shrunk, tmp
 @pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
 def test_no_config_picks_a_checkpoint_on_test_images(path):
     config = Config.fromfile(path)
-    if "val_dataloader" in config:
+    if config.get("val_dataloader"):
         assert config.val_dataloader.dataset.split == "val"
     else:
-        assert "save_best" not in config.default_hooks.checkpoint
+        assert not config.default_hooks.checkpoint.get("save_best")
 
 
 def test_the_metafiles_list_every_config():

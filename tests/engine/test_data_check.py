@@ -12,7 +12,7 @@ from mmseg_edge.paths import configs_folder
 from mmseg_edge.prepare import RECIPES
 from mmseg_edge.prepare.assembly import prepare
 
-OWN = configs_folder() / "ranked/ranked_r18_finetune_own.py"
+OWN = configs_folder() / "ranked/ranked_pico_finetune_own.py"
 
 
 def refused(config, message):

@@ -135,8 +135,10 @@ def test_training_shows_predictions_in_the_visualiser(shrunk, tmp_path):
 
 
 def test_fine_tuning_starts_from_the_checkpoint_and_resumes_its_own_run(shrunk, tmp_path):
-    first = Runner.from_cfg(shrunk(QUICK, steps=5)).train()
-    config = shrunk(configs_folder() / "ranked/ranked_r18_finetune_own.py")
+    first = Runner.from_cfg(
+        shrunk(configs_folder() / "ranked/ranked_pico_val_bsds500.py", 5)
+    ).train()
+    config = shrunk(configs_folder() / "ranked/ranked_pico_finetune_own.py")
     config.work_dir, config.resume = str(tmp_path / "tuned"), True
     config.model.weights, config.model.backbone.weights = str(tmp_path / "iter_5.pth"), "unread"
     config.randomness.seed = 1

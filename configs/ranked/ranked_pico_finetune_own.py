@@ -1,5 +1,5 @@
 # Fine-tuning on your own images: copy this file, and give `_base_` its full path.
-_base_ = ["ranked_r18_quick_bsds500.py"]
+_base_ = ["ranked_pico_val_bsds500.py"]
 
 # {split} is train, val or test. The labels are white lines on black, named as their images.
 own = dict(
@@ -10,7 +10,9 @@ val_dataloader = dict(dataset=own)
 # With a test split of your own, name that here.
 test_dataloader = dict(dataset=dict(**own, split="val"))
 
-# The checkpoint to start from, such as the quick config's. None starts from ImageNet.
-model = dict(weights=None)
-optim_wrapper = dict(optimizer=dict(lr=1e-3))
+# Or a checkpoint of this model. None starts from ImageNet.
+model = dict(weights="bundled")
+optim_wrapper = dict(
+    optimizer=dict(lr=1e-3), paramwise_cfg=dict(custom_keys=dict(backbone=dict(lr_mult=0.05)))
+)
 train_cfg = dict(max_iters=1000, val_interval=250)
