@@ -5,9 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from . import compare, configs, demo, evaluate, plot, prepare, reproduce
+from . import compare, configs, demo, detect, evaluate, export, plot, prepare, reproduce
 
 _COMMANDS = {
+    "detect": detect,
+    "export": export,
     "prepare": prepare,
     "eval": evaluate,
     "compare": compare,

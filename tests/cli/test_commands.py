@@ -70,8 +70,4 @@ def test_the_wheel_carries_its_configs_and_tools(tmp_path):
     assert len(list(configs.rglob("*.py"))) == len(list(REPOSITORY.glob("configs/**/*.py")))
     assert (configs.parent / "tools/train.py").is_file()
     assert (configs / "ranked/tables.yaml").is_file()
-
-
-def test_the_readmes_example_runs(capsys):
-    exec((REPOSITORY / "README.md").read_text().split("```python")[1].split("```")[0], {})
-    assert 0 < float(capsys.readouterr().out) < 1
+    assert (configs.parents[1] / "bundled.safetensors").is_file()

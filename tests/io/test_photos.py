@@ -93,3 +93,13 @@ def test_an_oversized_image_is_refused_by_its_header(tmp_path, side):
 def test_an_ambiguous_array_is_refused(array):
     with pytest.raises(ValueError, match="must"):
         as_photo(array)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_16_bit_colour_reads_as_8_unless_that_loses_it(tmp_path, name):
+    rgb = np.random.randint(256, size=(8, 9, 3), dtype=np.uint16)
+    cv2.imwrite(str(tmp_path / name), 257 * rgb[..., ::-1])
+    np.testing.assert_array_equal(read_photo(tmp_path / name), rgb)
+    cv2.imwrite(str(tmp_path / name), 16 * rgb)
+    with pytest.raises(ValueError, match="only 12"):
+        read_photo(tmp_path / name)

@@ -1,0 +1,151 @@
+"""The whole prediction as one ONNX graph, for an image of any H rows and W columns."""
+
+import copy
+import io
+import warnings
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate, pad
+
+from ..models import EdgeDetector
+
+_OUTPUTS = ["edges", "soft"]
+# None is the size that is traced, and the last is smaller than a window.
+_CHECKED_SIZES = [(355, 613), (38, 47)]
+_TOLERANCE = 2e-3
+
+
+def checked_onnx(detector: EdgeDetector, scale: float) -> tuple[bytes, float]:
+    """The file's contents, and how far its soft maps are from PyTorch's in onnxruntime."""
+    with warnings.catch_warnings():
+        # Tracing warns of every size that it fixes. The check below finds any that matters.
+        warnings.simplefilter("ignore")
+        contents = _export(_Prediction(_traceable(detector), scale).eval())
+    session = onnxruntime.InferenceSession(contents, providers=["CPUExecutionProvider"])
+    difference = 0.0
+    for size in _CHECKED_SIZES:
+        image = _blotches(size)
+        with torch.no_grad():
+            edges, soft = (each.numpy() for each in _Prediction(detector, scale)(image))
+        our_edges, our_soft = session.run(_OUTPUTS, {"image": image.numpy()})
+        difference = max(difference, float(np.abs(our_soft - soft).max()))
+        # A pixel that all but ties with its neighbour may fall on either side of suppression.
+        if not (difference <= _TOLERANCE and np.mean(np.abs(our_edges - edges) > 0.01) < 0.01):
+            raise ValueError(f"the ONNX graph is off by {difference:.2g} at {size}; not written")
+    return contents, difference
+
+
+class _Prediction(nn.Module):
+    """From (H, W, 3) RGB of 8 bits to the thin and the soft (H, W) map."""
+
+    def __init__(self, detector: EdgeDetector, scale: float) -> None:
+        super().__init__()
+        self.detector, self.scale = detector, scale
+
+    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
+        rgb, size = image.permute(2, 0, 1)[None].float(), image.shape[:2]
+        if self.scale != 1:
+            scaled = [(side * round(1000 * self.scale) + 500) // 1000 for side in size]
+            rgb = interpolate(rgb, scaled, mode="bilinear")
+        scores = self.detector.score_rgb(rgb)
+        if self.scale != 1:
+            scores = interpolate(scores, size, mode="bilinear")
+        soft = self.detector.calibration(scores)
+        return self.detector.suppress(soft)[0, 0], soft[0, 0]
+
+
+class _Window(nn.Module):
+    def __init__(self, detector: EdgeDetector) -> None:
+        super().__init__()
+        self.detector = detector
+
+    def forward(self, window: Tensor) -> Tensor:
+        return self.detector.encode_decode(window, [])
+
+
+class _SlidingWindows(nn.Module):
+    """mmseg's loop, in a form that stays a loop. Tracing would fix its number of windows."""
+
+    def __init__(self, detector: EdgeDetector) -> None:
+        super().__init__()
+        self.height, self.width = detector.test_cfg.crop_size
+        self.down, self.across = detector.test_cfg.stride
+        example = torch.zeros(1, 3, self.height, self.width)
+        self.window = torch.jit.trace(_Window(detector).eval(), example, check_trace=False)
+
+    def forward(self, images: Tensor) -> Tensor:
+        spare_rows, spare_columns = images.size(2) - self.height, images.size(3) - self.width
+        total = torch.zeros(1, 1, images.size(2), images.size(3))
+        count = torch.zeros(1, 1, images.size(2), images.size(3))
+        for row in range((spare_rows + self.down - 1) // self.down + 1):
+            for column in range((spare_columns + self.across - 1) // self.across + 1):
+                top, left = (
+                    min(row * self.down, spare_rows),
+                    min(column * self.across, spare_columns),
+                )
+                scores = self.window(
+                    images[:, :, top : top + self.height, left : left + self.width]
+                )
+                margins = [left, spare_columns - left, top, spare_rows - top]
+                total = total + pad(scores, margins)
+                count = count + pad(torch.ones_like(scores), margins)
+        return total / count
+
+
+class _AdaptiveAverage(nn.Module):
+    """`AdaptiveAvgPool2d` as two matrix products; ONNX has it only for sizes that divide."""
+
+    def __init__(self, cells: int) -> None:
+        super().__init__()
+        self.cells = cells
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self._means(features.size(2)) @ features @ self._means(features.size(3)).t()
+
+    def _means(self, size: int) -> Tensor:
+        cell, pixel = torch.arange(self.cells)[:, None], torch.arange(size)
+        inside = ((pixel + 1) * self.cells > cell * size) & (pixel * self.cells < (cell + 1) * size)
+        return inside.float() / inside.float().sum(dim=1, keepdim=True)
+
+
+def _traceable(detector: EdgeDetector) -> EdgeDetector:
+    detector = copy.deepcopy(detector).requires_grad_(False)
+    for branch in getattr(detector.decode_head, "psp_modules", []):
+        branch[0] = _AdaptiveAverage(branch[0].output_size)
+    if detector.test_cfg.mode == "slide":
+        detector.windows = torch.jit.script(_SlidingWindows(copy.deepcopy(detector)))
+        detector.slide_inference = lambda images, _: detector.windows(images)
+    return detector
+
+
+def _export(prediction: _Prediction) -> bytes:
+    file, example = io.BytesIO(), _blotches((333, 421))
+    # The tracing exporter, which was the only one before PyTorch 2.5.
+    exporter: dict[str, Any] = {"dynamo": False} if torch.__version__ >= "2.5" else {}
+    torch.onnx.export(
+        torch.jit.trace(prediction, example, check_trace=False),
+        (example,),
+        file,  # type: ignore[arg-type]
+        input_names=["image"],
+        output_names=_OUTPUTS,
+        dynamic_axes={name: {0: "height", 1: "width"} for name in ("image", *_OUTPUTS)},
+        opset_version=17,
+        **exporter,
+    )
+    model = onnx.load_from_string(file.getvalue())
+    threshold = prediction.detector.calibration.threshold.item()
+    onnx.helper.set_model_props(model, {"threshold": str(threshold)})
+    return model.SerializeToString()
+
+
+def _blotches(size: tuple[int, int]) -> Tensor:
+    """A grainy (H, W, 3) image with edges in it."""
+    generator = torch.Generator().manual_seed(0)
+    blotches = interpolate(torch.rand(1, 3, 5, 6, generator=generator), size, mode="bicubic") > 0.5
+    grain = torch.randint(40, (*size, 3), generator=generator)
+    return (200 * blotches[0].permute(1, 2, 0) + grain).to(torch.uint8).contiguous()

@@ -1,0 +1,29 @@
+"""Write a model as ONNX, or as a portable .safetensors file."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..paths import BUNDLED
+from .quiet import quiet_imports
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "model",
+        nargs="?",
+        default=BUNDLED,
+        help="a checkpoint or .safetensors file (default: bundled)",
+    )
+    add("--out", type=Path, required=True, metavar="FILE", help="ends in .onnx or .safetensors")
+    add("--half", action="store_true", help="store a .safetensors file in half precision")
+
+
+def run(args: Namespace) -> None:
+    with quiet_imports():
+        from ..apis.export import export_model
+
+    difference = export_model(args.model, args.out, args.half)
+    print(f"Wrote {args.out}, {args.out.stat().st_size / 1e6:.1f} MB")
+    if difference is not None:
+        print(f"In onnxruntime, its soft maps are within {difference:.1e} of PyTorch's")
