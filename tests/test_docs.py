@@ -1,0 +1,61 @@
+"""The guides' examples, run as they are printed."""
+
+import re
+from pathlib import Path
+
+import pytest
+from commands import REPOSITORY
+from downloads import SHAPE, save, scene
+from mmengine.runner import Runner
+
+from mmseg_edge.cli import main
+from mmseg_edge.paths import configs_folder
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", (REPOSITORY / page).read_text(), re.DOTALL)
+
+
+def names_after(*code):
+    exec("\n".join(code), names := {})
+    return names
+
+
+@pytest.fixture(autouse=True)
+def _beside_a_photo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(Path("photo.jpg"), scene("a")[0])
+
+
+def test_the_readme():
+    assert names_after(*examples("README.md"))["edge_map"].shape == SHAPE
+
+
+def test_your_own_code():
+    assert names_after(*examples("docs/own-code.md"))["result"].ods > 0.9
+
+
+def test_your_own_images():
+    in_python, in_onnxruntime = examples("docs/detect.md")
+    edges = names_after(in_python)["edges"]
+    assert edges.any()
+    pytest.importorskip("onnxruntime")
+    assert main(["export", "--out", "edges.onnx"]) == 0
+    assert (names_after(in_onnxruntime)["edges"] == edges).mean() > 0.999
+
+
+def test_adding_a_model(shrunk, tmp_path, monkeypatch):
+    head, config, use = examples("docs/adding-a-model.md")
+    Path("my_head.py").write_text(head)
+    Path("my_config.py").write_text(config.replace("PATH/", f"{configs_folder()}/"))
+    monkeypatch.syspath_prepend(tmp_path)
+    Runner.from_cfg(shrunk("my_config.py")).train()
+    use = use.replace("work_dirs/my_config/iter_5000", "iter_2")
+    assert names_after(use)["edge_map"].shape == SHAPE
+
+
+def test_links_lead_somewhere():
+    for pattern in "*.md", "docs/*.md", "data/*.md", "configs/*/*.md":
+        for page in REPOSITORY.glob(pattern):
+            for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+                assert (page.parent / target).exists(), f"{page} links to {target}"
