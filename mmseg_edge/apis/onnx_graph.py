@@ -15,7 +15,7 @@ from torch.nn.functional import interpolate, pad
 from ..models import EdgeDetector
 
 _OUTPUTS = ["edges", "soft"]
-# None is the size that is traced, and the last is smaller than a window.
+# Neither is the traced size, and the second is smaller than a window.
 _CHECKED_SIZES = [(355, 613), (38, 47)]
 _TOLERANCE = 2e-3
 
@@ -26,7 +26,9 @@ def checked_onnx(detector: EdgeDetector, scale: float) -> tuple[bytes, float]:
         # Tracing warns of every size that it fixes. The check below finds any that matters.
         warnings.simplefilter("ignore")
         contents = _export(_Prediction(_traceable(detector), scale).eval())
-    session = onnxruntime.InferenceSession(contents, providers=["CPUExecutionProvider"])
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3  # errors only
+    session = onnxruntime.InferenceSession(contents, options, providers=["CPUExecutionProvider"])
     difference = 0.0
     for size in _CHECKED_SIZES:
         image = _blotches(size)

@@ -69,8 +69,11 @@ def evaluate_folders(
 ) -> Result:
     """`evaluate` for a folder of maps and one of labels. Every file is checked first.
 
-    With `only`, just the images of those names are scored.
+    With `only`, just the images of those names are scored. The labels of a prepared NYUD bring
+    its protocol.
     """
+    if Path(annotations).absolute().parts[-3:-1] == ("nyud", "groundTruth"):
+        settings = {"protocol": "nyud", **settings}
     protocol, encoding = split_settings(settings)
     folder = MapFolder(maps, annotations, encoding, only)
     progress = partial(tqdm, total=len(folder.files), unit="image", disable=None, leave=False)

@@ -24,8 +24,6 @@ def train(shrunk, tmp_path, monkeypatch):
         config = shrunk(QUICK, steps=6)
         config.model.backbone.model_name = "test_resnet"
         config.resume, config.train_cfg.val_interval = True, 2
-        # A new process would have a new message hub.
-        config.experiment_name = os.urandom(4).hex()
         config.default_hooks.checkpoint.update(interval=2, max_keep_ckpts=1)
         config.default_hooks.calibration.images = 1
         runner = Runner.from_cfg(config)

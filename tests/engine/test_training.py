@@ -9,6 +9,7 @@ from mmengine.runner import Runner
 from mmseg.apis import inference_model, init_model
 
 from mmseg_edge.benchmark import evaluate, evaluate_folders, read_result
+from mmseg_edge.cli import main
 from mmseg_edge.io import list_samples, read_annotations, read_edge_map, split_folders
 from mmseg_edge.paths import configs_folder
 
@@ -147,3 +148,29 @@ def test_fine_tuning_starts_from_the_checkpoint_and_resumes_its_own_run(shrunk, 
     assert runner.iter == 2
     weights = (each.decode_head.conv_seg.weight for each in (first, tuned))
     torch.testing.assert_close(*weights, atol=2e-3, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "labels", "only"),
+    [
+        ("200k_nyud-rgb", "nyud/groundTruth/test", None),
+        ("140k_multicue-edges", "multicue/groundTruth/edges", "multicue/splits/test_1.txt"),
+    ],
+)
+def test_eval_repeats_the_score_of_each_datasets_test(
+    shrunk, data_root, tmp_path, name, labels, only
+):
+    config = shrunk(configs_folder() / f"ranked/ranked_swin-b_rank-only_1xb1-{name}-320x320.py")
+    config.test_evaluator.update(
+        output_dir=str(tmp_path / "maps"), result_file=str(tmp_path / "a.json")
+    )
+    Runner.from_cfg(config).test()
+    # An untrained model's maps can look like anything.
+    flags = [
+        "--map-polarity=bright",
+        "--map-scale=255",
+        *([f"--only={data_root / only}"] if only else []),
+    ]
+    folders = str(tmp_path / "maps"), str(data_root / labels)
+    assert main(["eval", *folders, f"--json={tmp_path}/b.json", *flags]) == 0
+    assert read_result(tmp_path / "a.json") == read_result(tmp_path / "b.json")
