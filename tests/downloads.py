@@ -30,6 +30,7 @@ def write_nyud(root, hha=True, test_labels=True):
             if hha:
                 save(root / f"NYUD/train/HHA/HHA{variant}/{name}.png", 255 - image[view])
         save(root / f"NYUD/train/Images_05/images/{name}.png", image[::2, ::2])
+        save(root / f"NYUD/train/GT_05/GT/{name}.png", annotations[0, ::2, ::2])
     for name in NYUD_TEST:
         save(root / f"NYUD/test/Images/{name}.png", scene(name)[0])
         if hha:

@@ -10,6 +10,9 @@ _TEST_LABELS = (
     "http://www.cs.berkeley.edu/~sgupta/eccv14/eccv14-data.tgz, as they are published apart"
 )
 _PNG = r"(img_\d+)\.png"
+_LABELS = "(?:groundtruth|gt)/(?:test/)?"
+# The training labels are in GT/GT, and in EDTER's copy also in GT_05/GT and GT_15/GT.
+_NOT_TRAINING = r"(?<!/gt/)(?<!/gt_\d\d/)"
 _TRAINVAL, _TEST, _RUN = 795, 654, 16
 _as_mat = partial(join_annotators, threshold=0.5)
 
@@ -31,10 +34,10 @@ NYUD = Recipe(
         "images/test": Part("test images", f"test/images/{_PNG}", _TEST),
         "groundTruth/test": Part(
             "test labels",
-            r"(?:groundtruth|gt)/(?:test/)?(img_\d+)\.mat",
+            rf"{_LABELS}(img_\d+)\.mat",
             _TEST,
             _as_mat,
-            fallback=r"(?:(?<!/gt/)(?:groundtruth|gt)/(?:test/)?(img_\d+)\.png|(img_\d+)\.mat)",
+            fallback=rf"(?:{_NOT_TRAINING}{_LABELS}{_PNG}|(img_\d+)\.mat)",
             picked_by="images/test",
             where=_TEST_LABELS,
         ),
