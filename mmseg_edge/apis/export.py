@@ -34,13 +34,14 @@ def export_model(
             raise ValueError("a .safetensors file is made from a model's file, not a built model")
         write_whole(out, portable_bytes(load_model(model)[1], half))
         return None
-    scale = 1.0
-    if not isinstance(model, EdgeDetector):
+    if isinstance(model, EdgeDetector):
+        model, scale = copy.deepcopy(model).cpu().eval(), 1.0
+    else:
         model, (_, _, scale) = load_model(model)
     try:
         from .onnx_graph import checked_onnx
     except ModuleNotFoundError as error:
         raise OSError(f"{error}; run `pip install onnx onnxruntime`") from error
-    contents, difference = checked_onnx(copy.deepcopy(model).cpu().eval(), scale)
+    contents, difference = checked_onnx(model, scale)
     write_whole(out, contents)
     return difference

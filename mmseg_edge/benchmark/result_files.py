@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..io import decoding, naming
+from ..io.files import write_whole
 from .bootstrap import intervals
 from .protocol import Protocol
 from .results import Result
@@ -31,8 +32,7 @@ def write_result(path: str | Path, result: Result) -> None:
     }
     # A line for each key keeps the scores readable above the long lists.
     lines = ",\n".join(f' "{key}": {json.dumps(value)}' for key, value in contents.items())
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(f"{{\n{lines}\n}}\n")
+    write_whole(Path(path).resolve(), f"{{\n{lines}\n}}\n".encode())
 
 
 def read_result(path: str | Path) -> Result:

@@ -38,8 +38,15 @@ def thin(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """
     rows, columns = rows_and_columns(mask)
     thinned = np.zeros(mask.shape, bool)
-    thinned[rows, columns] = thin_prefixes(rows, columns, np.array([len(rows)]))[0]
+    thinned[rows, columns] = survive_thinning(rows, columns)
     return thinned
+
+
+def survive_thinning(rows: NDArray, columns: NDArray) -> NDArray[np.bool_]:
+    """Which of N distinct pixels remain when their mask is thinned."""
+    if len(rows) == 0:
+        return np.zeros(0, bool)
+    return thin_prefixes(rows - rows.min(), columns - columns.min(), np.array([len(rows)]))[0]
 
 
 @njit(cache=True, nogil=True)

@@ -9,7 +9,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ..benchmark.thinning import thin_prefixes
+from ..benchmark.pixels import unravel
+from ..benchmark.thinning import survive_thinning
 from .strokes import Strokes
 
 # Thinning shortens a line at an oblique cut, so the drawing reaches a little beyond the crop.
@@ -31,7 +32,7 @@ def warp_strokes(strokes: Strokes, matrix: NDArray[np.float64], size: tuple[int,
     starts = np.searchsorted(strokes.pixels, np.arange(annotators + 1) * height * width)
     pixels, certainties = [], []
     for annotator, own in enumerate(map(slice, starts, starts[1:])):
-        points = _rows_and_columns(strokes.pixels[own] - annotator * height * width, width)
+        points = unravel(strokes.pixels[own] - annotator * height * width, width)
         rows, columns, moved = _warp_lines(*points, values[own], matrix, size)
         pixels.append((annotator * size[0] + rows) * size[1] + columns)
         certainties.append(moved)
@@ -49,27 +50,15 @@ def _warp_lines(
 ) -> tuple[NDArray, NDArray, NDArray]:
     near = np.flatnonzero(_land_near(rows, columns, matrix, size))
     # Pixels that a line does not need, such as a staircase's corners, would enclose pinholes.
-    needed = near[_survive_thinning(rows[near], columns[near])]
+    needed = near[survive_thinning(rows[near], columns[near])]
     drawing = np.zeros((size[0] + 2 * _MARGIN, size[1] + 2 * _MARGIN), np.float32)
     _draw(rows[needed], columns[needed], values[needed], matrix, drawing)
 
     drawn = np.flatnonzero(drawing > 0)
-    rows, columns = (each - _MARGIN for each in _rows_and_columns(drawn, drawing.shape[1]))
+    rows, columns = (each - _MARGIN for each in unravel(drawn, drawing.shape[1]))
     inside = (rows >= 0) & (rows < size[0]) & (columns >= 0) & (columns < size[1])
-    kept = inside & _survive_thinning(rows, columns)
+    kept = inside & survive_thinning(rows, columns)
     return rows[kept], columns[kept], drawing.ravel()[drawn[kept]]
-
-
-def _rows_and_columns(pixels: NDArray, width: int) -> tuple[NDArray, NDArray]:
-    # Several times faster than np.divmod.
-    rows = pixels // width
-    return rows, pixels - rows * width
-
-
-def _survive_thinning(rows: NDArray, columns: NDArray) -> NDArray:
-    if len(rows) == 0:
-        return np.zeros(0, bool)
-    return thin_prefixes(rows - rows.min(), columns - columns.min(), np.array([len(rows)]))[0]
 
 
 @njit(cache=True, nogil=True)

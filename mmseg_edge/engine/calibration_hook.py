@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,11 @@ from mmengine.hooks import Hook
 from mmengine.model import is_model_wrapper
 from mmengine.runner import Runner
 from mmseg.registry import HOOKS
-from mmseg.structures import SegDataSample
 from numpy.typing import NDArray
 from torch import Tensor
 
 from ..benchmark import Protocol, evaluate, thin
-from ..io import Encoding
+from ..io import Encoding, check_sizes_agree, naming
 from ..io.photos import read_photo
 from .metric import dataset_protocol
 
@@ -88,10 +86,12 @@ class CalibrationHook(Hook):
 
         dataset, pipeline = runner.train_dataloader.dataset, Compose(runner.cfg.test_pipeline)
         samples, annotations = [], []
-        for index in _spread_with_edges(dataset, self.images):
-            (sample,) = model.test_step(pseudo_collate([pipeline(dataset.get_data_info(index))]))
+        for info, masks in _spread_with_edges(dataset, self.images):
+            (sample,) = model.test_step(pseudo_collate([pipeline(info)]))
+            with naming(sample.img_path):
+                check_sizes_agree("image", sample.ori_shape, masks)
             samples.append(sample)
-            annotations.append(_annotations(sample))
+            annotations.append(masks)
 
         scores = [sample.pred_soft_map.data.cpu() for sample in samples]
         votes = [each.sum(axis=0, dtype=np.uint16) for each in annotations]
@@ -118,16 +118,15 @@ class CalibrationHook(Hook):
         self._fitted, self._weights_changed = calibration.cpu().state_dict(), False
 
 
-def _spread_with_edges(dataset: Any, count: int) -> Iterator[int]:
-    """From each of `count` runs of the dataset, the first image that has any edges."""
+def _spread_with_edges(dataset: Any, count: int) -> Iterator[tuple[dict, NDArray[np.bool_]]]:
+    """From each of `count` runs of the dataset, the first image that has any edges, and those."""
     for run in np.array_split(np.arange(len(dataset)), count):
-        labelled = (each for each in run if dataset.get_data_info(each)["labels"].maps().any())
-        yield from islice(labelled, 1)
-
-
-def _annotations(sample: SegDataSample) -> NDArray[np.bool_]:
-    maps = sample.labels.maps(sample.ori_shape)
-    return thin(maps[0] > _MERGED_EDGE * maps.max())[None] if sample.labels.is_merged else maps
+        for info in map(dataset.get_data_info, run):
+            if (maps := info["labels"].maps()).any():
+                if info["labels"].is_merged:
+                    maps = thin(maps[0] > _MERGED_EDGE * maps.max())[None]
+                yield info, maps
+                break
 
 
 def _detector(runner: Runner) -> Any:

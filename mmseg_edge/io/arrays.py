@@ -36,7 +36,7 @@ def as_plane(values: Any) -> NDArray:
     if array.dtype.kind not in "buif":
         raise ValueError(f"must hold real numbers, not {array.dtype}")
     if array.ndim >= 2:
-        _check_size(*array.shape[:2])
+        check_size(array.shape[0], array.shape[1], MAX_PIXELS)
     if array.ndim == 3 and array.shape[2] in (3, 4):
         array = _grey(array)
     if array.ndim != 2 or min(array.shape) < 2:
@@ -71,9 +71,10 @@ def plane_of_variables(variables: dict[str, Any]) -> NDArray:
     return as_plane(matrices[0])
 
 
-def _check_size(height: int, width: int) -> None:
-    if height * width > MAX_PIXELS:
-        raise ValueError(f"it has {height * width:,} pixels; the limit is {MAX_PIXELS:,}")
+def check_size(height: int, width: int, limit: int) -> None:
+    """Refuse more pixels than `limit`."""
+    if height * width > limit:
+        raise ValueError(f"it has {height * width:,} pixels; the limit is {limit:,}")
 
 
 def _grey(channels: NDArray) -> NDArray:
@@ -91,7 +92,7 @@ def full_scale(array: NDArray) -> int:
 
 def _read_image(path: Path) -> NDArray:
     with Image.open(path) as image:
-        _check_size(image.height, image.width)
+        check_size(image.height, image.width, MAX_PIXELS)
         if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
             raise ValueError(f"it has {pages} pages; save one map in each file")
         return as_array(image)

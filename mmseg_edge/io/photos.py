@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from .arrays import as_array
+from .arrays import as_array, check_size
 from .files import decoding, list_files, naming
 from .samples import IMAGE_SUFFIXES
 
@@ -28,7 +28,7 @@ def list_photos(folder: Path) -> list[Path]:
 def read_photo(path: Path) -> NDArray[np.uint8]:
     """Read an image file. One past the size limit is refused before it is decoded."""
     with naming(path), decoding(), _open(path) as image:
-        _check_size(image.height, image.width)
+        check_size(image.height, image.width, MAX_PHOTO_PIXELS)
         # A phone's JPEG may carry a preview or a depth map as a second frame.
         if image.format != "MPO" and (frames := getattr(image, "n_frames", 1)) > 1:
             raise ValueError(f"it has {frames} frames; save one picture in each file")
@@ -65,7 +65,7 @@ def as_photo(values: Any) -> NDArray[np.uint8]:
         array = array[..., None]
     if array.ndim != 3 or array.shape[2] not in (1, 3, 4) or not array.size:
         raise ValueError(f"an image must be (H, W), (H, W, 3) or (H, W, 4), not {array.shape}")
-    _check_size(*array.shape[:2])
+    check_size(array.shape[0], array.shape[1], MAX_PHOTO_PIXELS)
     array = _to_8_bits(array)
     if array.shape[2] == 4:
         return _pixels(Image.fromarray(array))
@@ -95,8 +95,3 @@ def _to_8_bits(array: NDArray) -> NDArray[np.uint8]:
             f"its values must lie in [0, {white}], but range from {lowest} to {highest}"
         )
     return (array * np.float32(255 / white) + np.float32(0.5)).astype(np.uint8)
-
-
-def _check_size(height: int, width: int) -> None:
-    if height * width > MAX_PHOTO_PIXELS:
-        raise ValueError(f"it has {height * width:,} pixels; the limit is {MAX_PHOTO_PIXELS:,}")

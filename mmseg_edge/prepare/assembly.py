@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from PIL import Image
 from tqdm import tqdm
 
 from ..benchmark.threads import in_threads
-from ..io import IMAGE_SUFFIXES, Labels, Sample, decoding, files_by_stem, list_samples, naming
+from ..io import IMAGE_SUFFIXES, Labels, Sample, files_by_stem, list_samples, naming
+from ..io.photos import read_photo
 from .recipe import Found, Recipe
 from .sources import source_files
 
@@ -112,9 +112,7 @@ def _check(recipe: Recipe, root: Path, folders: Mapping[str, Path], any_size: bo
 
 
 def _check_sample(sample: Sample, is_soft: bool) -> None:
-    with naming(sample.image), decoding(), Image.open(sample.image) as image:
-        image.load()
-    Labels(sample.labels, is_soft=is_soft).maps((image.height, image.width))
+    Labels(sample.labels, is_soft=is_soft).maps(read_photo(sample.image).shape[:2])
 
 
 def _names(folder: Path) -> list[str]:

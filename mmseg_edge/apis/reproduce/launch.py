@@ -46,8 +46,6 @@ class Launcher:
             job.config.dump(path)
             if subprocess.run(command := self._command(job, path), stdout=2).returncode:
                 raise OSError(f"this failed, for the reason above: {shlex.join(command)}")
-        if job.tool == "test":
-            Path(job.config.test_evaluator.result_file).replace(job.output)
 
     def _command(self, job: Job, config: Path) -> list[str]:
         if self.name == "pytorch":

@@ -137,7 +137,7 @@ def _test(config: Config, row: Row, trainings: list[Job]) -> Job:
         config.test_dataloader.dataset.pipeline = config.tta_pipeline
         config.model = {**config.tta_model, "module": config.model}
     config.test_evaluator.update(
-        output_dir=str(folder / "maps"), result_file=str(folder / "unfinished.json")
+        output_dir=str(folder / "maps"), result_file=str(folder / "result.json")
     )
     return _job("test", config, folder / "result.json")
 
