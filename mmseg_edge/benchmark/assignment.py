@@ -14,8 +14,9 @@ that node mends it, and that search stays local because it ends once a price wou
 from heapq import heappop, heappush
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from .kernels import kernel
 
 # A heap entry holds a distance, which is at most _REWARD, above a node's number.
 _NODE_BITS = 25
@@ -25,7 +26,7 @@ _ABSENT = 1 << 60
 _UNREACHED = 1 << 61
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def assign_subsets(graph: tuple[NDArray, NDArray, NDArray], subsets: NDArray) -> NDArray:
     """Match the graph's M rows with each of T subsets of its N columns.
 
@@ -74,7 +75,7 @@ def assign_subsets(graph: tuple[NDArray, NDArray, NDArray], subsets: NDArray) ->
     return matches
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _mend(
     root: int,
     graph: tuple[NDArray, NDArray, NDArray],

@@ -8,10 +8,10 @@ Shapes: N candidate pixels, M pixels of an annotator, T subsets of the candidate
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from .assignment import assign_subsets
+from .kernels import kernel
 from .pixels import rows_and_columns
 
 MAX_DIST_LIMIT = 0.1
@@ -74,7 +74,7 @@ def _flat_positions(mask: NDArray[np.bool_], width: int) -> NDArray[np.intp]:
     return rows * width + columns
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_pairs(numbers: NDArray, candidates: int, corners: NDArray, offsets: NDArray) -> NDArray:
     """Where the pairs of each candidate will start, and then those of each labelled pixel."""
     # The first slot takes the -1 of pixels that are no candidates, which avoids a branch.
@@ -93,7 +93,7 @@ def _count_pairs(numbers: NDArray, candidates: int, corners: NDArray, offsets: N
     return counts.cumsum()
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _list_pairs(
     numbers: NDArray, starts: NDArray, corners: NDArray, offsets: NDArray, costs: NDArray
 ) -> tuple[NDArray, NDArray, NDArray]:

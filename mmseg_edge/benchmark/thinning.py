@@ -1,9 +1,9 @@
 """Guo and Hall's thinning, as MATLAB's bwmorph(mask, 'thin', Inf) does it."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from .kernels import kernel
 from .pixels import rows_and_columns
 
 
@@ -49,7 +49,7 @@ def survive_thinning(rows: NDArray, columns: NDArray) -> NDArray[np.bool_]:
     return thin_prefixes(rows - rows.min(), columns - columns.min(), np.array([len(rows)]))[0]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def thin_prefixes(rows: NDArray, columns: NDArray, lengths: NDArray) -> NDArray[np.bool_]:
     """Thin, for each of T `lengths`, the mask made of that many of the N distinct pixels.
 
@@ -69,7 +69,7 @@ def thin_prefixes(rows: NDArray, columns: NDArray, lengths: NDArray) -> NDArray[
     return remains
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _thin_canvas(canvas: NDArray, pixels: NDArray, width: int) -> None:
     """Draw the pixels and thin them, looking again only where a neighbour has gone."""
     ring = (1, 1 - width, -width, -1 - width, -1, width - 1, width, width + 1)

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from .startup import heavy_imports
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
@@ -11,7 +13,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..apis.demo import run_demo
+    with heavy_imports():
+        from ..apis.demo import run_demo
 
     result = run_demo(args.out)
     print("\nOn unseen scenes   ODS    OIS    AP")

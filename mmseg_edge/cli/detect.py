@@ -1,14 +1,12 @@
 """Detect the edges of images, and save them as PNG files."""
 
-import ctypes
-import platform
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..paths import BUNDLED
-from .quiet import quiet_imports
+from .startup import heavy_imports, reuse_freed_memory
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with quiet_imports():
+    with heavy_imports():
         from tqdm import tqdm
 
         from ..apis.detect import Rendering, detect_files, plan_outputs
@@ -51,7 +49,7 @@ def run(args: Namespace) -> None:
     rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
     outputs = plan_outputs(args.images, args.out)
     inferencer = EdgeInferencer(args.model, args.device, args.scales)
-    _reuse_freed_memory()
+    reuse_freed_memory()
     failures = 0
     outcomes = detect_files(inferencer, outputs, rendering)
     for failure in tqdm(outcomes, total=len(outputs), unit="image", leave=False, disable=None):
@@ -64,11 +62,3 @@ def run(args: Namespace) -> None:
         )
     (first, *others) = outputs.values()
     print(f"Wrote {len(outputs)} files to {args.out}" if others else f"Wrote {first}")
-
-
-def _reuse_freed_memory() -> None:
-    """glibc gives large blocks back at once, and faulting them in again takes half the time."""
-    if platform.libc_ver()[0] == "glibc":
-        mmap_max, trim_threshold, libc = -4, -1, ctypes.CDLL(None)
-        libc.mallopt(mmap_max, 0)
-        libc.mallopt(trim_threshold, 400_000_000)

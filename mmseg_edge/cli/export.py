@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..paths import BUNDLED
-from .quiet import quiet_imports
+from .startup import heavy_imports
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    with quiet_imports():
+    with heavy_imports():
         from ..apis.export import export_model
 
     difference = export_model(args.model, args.out, args.half)

@@ -6,9 +6,9 @@ neighbours: the points move, the links are drawn again, and the drawing is thinn
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from ..benchmark.kernels import kernel
 from ..benchmark.pixels import unravel
 from ..benchmark.thinning import survive_thinning
 from .strokes import Strokes
@@ -61,7 +61,7 @@ def _warp_lines(
     return rows[kept], columns[kept], drawing.ravel()[drawn[kept]]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _land_near(rows: NDArray, columns: NDArray, matrix: NDArray, size: tuple) -> NDArray:
     """Which pixels land in the drawing, or a few source pixels from it."""
     reach = _MARGIN + 1 + 3 * (abs(matrix[0, 0]) + abs(matrix[0, 1]))
@@ -72,7 +72,7 @@ def _land_near(rows: NDArray, columns: NDArray, matrix: NDArray, size: tuple) ->
     return near
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _draw(
     rows: NDArray, columns: NDArray, values: NDArray, matrix: NDArray, drawing: NDArray
 ) -> None:
@@ -100,7 +100,7 @@ def _draw(
                 _draw_link(drawing, start, end, values[index], values[other])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _move(matrix: NDArray, x: int, y: int) -> tuple[int, int]:
     return (
         round(matrix[0, 0] * x + matrix[0, 1] * y + matrix[0, 2]),
@@ -108,7 +108,7 @@ def _move(matrix: NDArray, x: int, y: int) -> tuple[int, int]:
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _draw_link(
     drawing: NDArray,
     start: tuple[int, int],
