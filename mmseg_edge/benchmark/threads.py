@@ -11,14 +11,18 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
+def core_count() -> int:
+    """Unlike os.cpu_count(), this leaves out the cores that a job scheduler keeps from us."""
+    return config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
+
+
 def in_threads(
     work: Callable[[Item], Outcome], items: Iterable[Item], workers: int | None
 ) -> Iterator[Outcome]:
     """`map`, in order, holding only a few items at a time. By default, a thread for each core."""
     if workers is not None and workers < 1:
         raise ValueError(f"workers must be 1 or more, not {workers}")
-    # Unlike os.cpu_count(), this leaves out the cores that a job scheduler keeps from us.
-    workers = workers or config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
+    workers = workers or core_count()
     # The kernels release the GIL, so threads scale without copying arrays between processes.
     # After an error the pool waits for its threads; exiting under them would abort the process.
     with ThreadPoolExecutor(workers) as pool:

@@ -1,6 +1,8 @@
 """The boundary benchmark as an mmengine metric."""
 
+from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,12 @@ from mmseg.registry import METRICS
 from numpy.typing import NDArray
 
 from ..benchmark import Protocol, Scores, edge_counts, measure, pool, summarize, write_result
+from ..benchmark.records import Record
+from ..benchmark.threads import core_count
 from ..io import as_edge_map, to_8bit, write_edge_map
+
+# Enough to keep up with a GPU, and each of a node's processes has as many.
+_MAX_WORKERS = 8
 
 
 @METRICS.register_module()
@@ -46,29 +53,47 @@ class EdgeMetric(BaseMetric):
         self.output_dir, self.result_file = output_dir, result_file
         self.settings = settings
         Protocol.named(**settings)
+        self._pool: ThreadPoolExecutor | None = None
+        self._scoring: deque[Future] = deque()
 
     @property
     def protocol(self) -> Protocol:
         return dataset_protocol(self.dataset_meta, self.settings)
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
+        """Hand the images to threads, so that the model need not wait for the scorer."""
+        workers = min(core_count(), _MAX_WORKERS)
+        self._pool = self._pool or ThreadPoolExecutor(workers)
         for sample in data_samples:
+            self._scoring.append(self._pool.submit(self._measure, sample))
+        while len(self._scoring) > 2 * workers:
+            self.results.append(self._scoring.popleft().result())
+
+    def evaluate(self, size: int) -> dict:
+        if self._pool:
+            self._pool.shutdown()
+        self._pool = None
+        while self._scoring:
+            self.results.append(self._scoring.popleft().result())
+        return super().evaluate(size)
+
+    def _measure(self, sample: dict) -> tuple[Record, NDArray | None]:
+        edge_map = _as_saved(sample["pred_edge_map"])
+        annotations = sample["labels"].annotations(edge_map.shape)
+        is_thin = sample.get("edge_is_thin", False)
+        protocol = self.protocol.for_map(is_thin)
+        record = measure(sample["name"], as_edge_map(edge_map), annotations, protocol)
+        before_nms = None
+        if protocol.crisp and is_thin:
+            soft_map = _as_saved(sample["pred_soft_map"])
+            before_nms = edge_counts(soft_map, annotations, protocol.for_crisp_scores())
+        if self.output_dir:
+            folder = Path(self.output_dir)
             inputs = Path(sample["img_path"]), *sample["labels"].paths
-            edge_map = _as_saved(sample["pred_edge_map"])
-            annotations = sample["labels"].annotations(edge_map.shape)
-            is_thin = sample.get("edge_is_thin", False)
-            protocol = self.protocol.for_map(is_thin)
-            record = measure(sample["name"], as_edge_map(edge_map), annotations, protocol)
-            before_nms = None
-            if protocol.crisp and is_thin:
-                soft_map = _as_saved(sample["pred_soft_map"])
-                before_nms = edge_counts(soft_map, annotations, protocol.for_crisp_scores())
-            self.results.append((record, before_nms))
-            if self.output_dir:
-                folder = Path(self.output_dir)
-                if any(folder.resolve() == each.parent.resolve() for each in inputs):
-                    raise ValueError(f"{folder} holds input images or labels; save maps elsewhere")
-                write_edge_map(folder / f"{sample['name']}.png", edge_map, is_thin)
+            if any(folder.resolve() == each.parent.resolve() for each in inputs):
+                raise ValueError(f"{folder} holds input images or labels; save maps elsewhere")
+            write_edge_map(folder / f"{sample['name']}.png", edge_map, is_thin)
+        return record, before_nms
 
     def compute_metrics(self, results: list) -> dict[str, float]:
         result = pool([record for record, _ in results], self.protocol)
