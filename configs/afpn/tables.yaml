@@ -60,6 +60,7 @@ tables:
         config: hed/hed_vgg16_1xb10-40k_bsds-320x320
         paper: ".7786 .7993"
       - name: AFPN
+        over: ["HED"]
         config: afpn/afpn_vgg16_no-nms_1xb10-40k_bsds-320x320
         paper: ".7944 .8116"
   4:
@@ -70,12 +71,14 @@ tables:
         config: hed/hed_vgg16_1xb10-40k_bsds-320x320
         paper: ".7786 .7993"
       - name: HED, NMS layer
+        over: ["HED"]
         config: hed/hed_vgg16_nms_1xb10-40k_bsds-320x320
         paper: ".7825 .8035"
       - name: AFPN
         config: afpn/afpn_vgg16_no-nms_1xb10-40k_bsds-320x320
         paper: ".7944 .8116"
       - name: AFPN, NMS layer
+        over: ["AFPN"]
         config: afpn/afpn_vgg16_nms-ce_1xb10-40k_bsds-320x320
         paper: ".7996 .8174"
   5:
@@ -122,6 +125,27 @@ tables:
         config: afpn/afpn_vgg16_1xb10-40k_bsds-320x320
         options: {model.decode_head.loss_after_nms.epsilon: 500}
         paper: ".7946 .8111"
+  6b:
+    title: The F-measure loss, off and in both readings, on BSDS500
+    split: val
+    note: The paper has no such table. Its figures are from its Tables 4 and 6.
+    rows:
+      - name: No loss after the layer
+        config: afpn/afpn_vgg16_1xb10-40k_bsds-320x320
+        trains: [afpn/afpn_vgg16_no-nms_1xb10-40k_bsds-320x320]
+        paper: "- -"
+      - name: Cross-entropy
+        config: afpn/afpn_vgg16_nms-ce_1xb10-40k_bsds-320x320
+        paper: ".7996 .8174"
+      - name: F-measure, as printed
+        over: ["No loss after the layer", "Cross-entropy"]
+        config: afpn/afpn_vgg16_1xb10-40k_bsds-320x320
+        paper: ".8032 .8212"
+      - name: F-measure, as usual
+        over: ["No loss after the layer", "Cross-entropy"]
+        config: afpn/afpn_vgg16_1xb10-40k_bsds-320x320
+        options: {model.decode_head.loss_after_nms.reading: usual}
+        paper: "- -"
   7:
     title: The F-measure loss's ε, on NYUD
     split: val

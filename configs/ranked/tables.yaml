@@ -78,26 +78,32 @@ tables:
         certainty: 1.0
         paper: ".916 .923 .962"
       - name: Rank + Sort, c > 0.0
+        over: ["Rank, c > 0.0"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         certainty: 0.0
         paper: ".824 .840 .895"
       - name: Rank + Sort, c ≥ 0.2
+        over: ["Rank, c ≥ 0.2"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         certainty: 0.2
         paper: ".831 .847 .900"
       - name: Rank + Sort, c ≥ 0.4
+        over: ["Rank, c ≥ 0.4"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         certainty: 0.4
         paper: ".854 .870 .918"
       - name: Rank + Sort, c ≥ 0.6
+        over: ["Rank, c ≥ 0.6"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         certainty: 0.6
         paper: ".877 .892 .936"
       - name: Rank + Sort, c ≥ 0.8
+        over: ["Rank, c ≥ 0.8"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         certainty: 0.8
         paper: ".897 .911 .951"
       - name: Rank + Sort, c = 1.0
+        over: ["Rank, c = 1.0"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         certainty: 1.0
         paper: ".926 .929 .970"
@@ -111,6 +117,7 @@ tables:
         config: ranked/ranked_swin-b_ce-dice_1xb1-200k_nyud-rgb-320x320
         paper: ".779 .791 .807"
       - name: NYUD, Rank
+        over: ["NYUD, balanced CE", "NYUD, CE + Dice"]
         config: ranked/ranked_swin-b_rank-only_1xb1-200k_nyud-rgb-320x320
         paper: ".780 .793 .826"
       - name: BSDS500, balanced CE
@@ -120,9 +127,11 @@ tables:
         config: ranked/ranked_swin-b_ce-dice_1xb1-200k_bsds-320x320
         paper: ".821 .836 .872"
       - name: BSDS500, Rank
+        over: ["BSDS500, balanced CE", "BSDS500, CE + Dice"]
         config: ranked/ranked_swin-b_rank-only_1xb1-200k_bsds-320x320
         paper: ".822 .838 .886"
       - name: BSDS500, Rank + Sort
+        over: ["BSDS500, balanced CE", "BSDS500, Rank"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         paper: ".824 .840 .895"
       - name: Multicue edges, balanced CE
@@ -132,9 +141,11 @@ tables:
         config: ranked/ranked_swin-b_ce-dice_1xb1-140k_multicue-edges-320x320
         paper: ".930±.005 .931±.004 .883±.006"
       - name: Multicue edges, Rank
+        over: ["Multicue edges, balanced CE", "Multicue edges, CE + Dice"]
         config: ranked/ranked_swin-b_rank-only_1xb1-140k_multicue-edges-320x320
         paper: ".951±.002 .953±.001 .962±.004"
       - name: Multicue edges, Rank + Sort
+        over: ["Multicue edges, balanced CE", "Multicue edges, Rank"]
         config: ranked/ranked_swin-b_1xb1-140k_multicue-edges-320x320
         paper: ".962±.003 .965±.003 .973±.006"
       - name: Multicue boundaries, balanced CE
@@ -144,9 +155,11 @@ tables:
         config: ranked/ranked_swin-b_ce-dice_1xb1-140k_multicue-boundaries-320x320
         paper: ".947±.004 .954±.004 .984±.004"
       - name: Multicue boundaries, Rank
+        over: ["Multicue boundaries, balanced CE", "Multicue boundaries, CE + Dice"]
         config: ranked/ranked_swin-b_rank-only_1xb1-140k_multicue-boundaries-320x320
         paper: ".954±.004 .958±.005 .992±.002"
       - name: Multicue boundaries, Rank + Sort
+        over: ["Multicue boundaries, balanced CE", "Multicue boundaries, Rank"]
         config: ranked/ranked_swin-b_1xb1-140k_multicue-boundaries-320x320
         paper: ".963±.002 .967±.002 .995±.001"
   8:
@@ -159,6 +172,7 @@ tables:
         config: ranked/ranked_swin-b_uncertainty_1xb1-200k_bsds-320x320
         paper: ".789 .813 .849"
       - name: RankED
+        over: ["Label averaging", "Uncertainty weighting"]
         config: ranked/ranked_swin-b_1xb1-200k_bsds-320x320
         paper: ".824 .840 .895"
   9:

@@ -3,7 +3,7 @@
 `mmseg_edge.benchmark.plots` is imported on its own, since matplotlib is slow to load.
 """
 
-from .bootstrap import Estimate, compare, intervals
+from .bootstrap import Estimate, compare, compare_runs, intervals
 from .certainty import annotator_certainties, certainty_map
 from .counts import edge_counts
 from .error_maps import error_map
@@ -25,6 +25,7 @@ __all__ = [
     "annotator_certainties",
     "certainty_map",
     "compare",
+    "compare_runs",
     "edge_counts",
     "error_map",
     "evaluate",

@@ -1,19 +1,20 @@
-"""How much scores, and differences between them, owe to the choice of images."""
+"""How much scores, and differences between them, owe to the choice of images and of seeds."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .results import Result
-from .scores import counts_at_best, scores_of_totals
+from .scores import Scores, counts_at_best, scores_of_totals
 
 _SCORES = ("ods", "ois", "ap")
 _RESAMPLES = 2000
 
 
 class Estimate(NamedTuple):
-    """A value, and its 95% percentile bootstrap interval over images."""
+    """A value, and its 95% interval."""
 
     value: float
     low: float
@@ -21,15 +22,43 @@ class Estimate(NamedTuple):
 
 
 def intervals(result: Result) -> dict[str, Estimate]:
-    """The intervals of `ods`, `ois` and `ap`. They are seeded, and so the same each time."""
-    return _estimates([getattr(result, name) for name in _SCORES], _resampled(result))
+    """The percentile bootstrap intervals of `ods`, `ois` and `ap`, the same each time."""
+    return _estimates(_values(result), _resampled(result))
 
 
 def compare(first: Result, second: Result) -> dict[str, Estimate]:
     """`first` minus `second` in `ods`, `ois` and `ap`, drawing the same images for both."""
+    return _estimates(*_differences(first, second))
+
+
+def compare_runs(firsts: Sequence[Result], seconds: Sequence[Result]) -> dict[str, Estimate]:
+    """`compare` for two methods that were each trained several times, paired by seed.
+
+    A few seeds are too few to resample. So the mean difference gets a t interval, whose variance
+    is that over the images plus that over the seeds, with Satterthwaite's degrees of freedom.
+    """
+    from scipy.special import stdtrit
+
+    pairs = [_differences(*pair) for pair in zip(firsts, seconds, strict=True)]
+    values, resampled = (np.array(each) for each in zip(*pairs, strict=True))
+    seed_freedom, image_freedom = max(len(pairs) - 1, 1), len(firsts[0].names) - 1
+    of_images = resampled.mean(axis=0).var(axis=0)
+    of_seeds = values.var(axis=0) / seed_freedom
+    variance = of_images + of_seeds
+    share = of_seeds / np.maximum(variance, np.finfo(float).tiny)
+    freedom = 1 / (share**2 / seed_freedom + (1 - share) ** 2 / image_freedom)
+    mean, margin = values.mean(axis=0), stdtrit(freedom, 0.975) * np.sqrt(variance)
+    return _named(mean, mean - margin, mean + margin)
+
+
+def _values(scores: Scores) -> NDArray[np.float64]:
+    return np.array([getattr(scores, name) for name in _SCORES])
+
+
+def _differences(first: Result, second: Result) -> tuple[NDArray, NDArray]:
+    """As measured, and in each resample."""
     _check_comparable(first, second)
-    differences = [getattr(first, name) - getattr(second, name) for name in _SCORES]
-    return _estimates(differences, _resampled(first) - _resampled(second))
+    return _values(first) - _values(second), _resampled(first) - _resampled(second)
 
 
 def _by_name(result: Result) -> NDArray[np.int64]:
@@ -39,18 +68,19 @@ def _by_name(result: Result) -> NDArray[np.int64]:
 def _resampled(result: Result) -> NDArray[np.float64]:
     """The three scores of each resample; the draws depend only on the number of images."""
     counts = _by_name(result).astype(float)
-    at_best, size = counts_at_best(counts), len(counts)
-    random, rows = np.random.default_rng(0), []
-    for _ in range(_RESAMPLES):
-        times_drawn = np.bincount(random.integers(size, size=size), minlength=size)
-        scores = scores_of_totals(np.tensordot(times_drawn, counts, 1), times_drawn @ at_best)
-        rows.append([getattr(scores, name) for name in _SCORES])
-    return np.array(rows)
+    size, random = len(counts), np.random.default_rng(0)
+    draws = (random.integers(size, size=size) for _ in range(_RESAMPLES))
+    times_drawn = np.array([np.bincount(each, minlength=size) for each in draws], float)
+    totals = np.tensordot(times_drawn, counts, 1), times_drawn @ counts_at_best(counts)
+    return np.array([_values(each) for each in map(scores_of_totals, *totals)])
 
 
-def _estimates(values: list[float], resampled: NDArray[np.float64]) -> dict[str, Estimate]:
-    lows, highs = np.quantile(resampled, [0.025, 0.975], axis=0).tolist()
-    return dict(zip(_SCORES, map(Estimate, values, lows, highs), strict=True))
+def _estimates(values: NDArray, resampled: NDArray) -> dict[str, Estimate]:
+    return _named(values, *np.quantile(resampled, [0.025, 0.975], axis=0))
+
+
+def _named(*columns: NDArray) -> dict[str, Estimate]:
+    return dict(zip(_SCORES, map(Estimate._make, np.transpose(columns).tolist()), strict=True))
 
 
 def _check_comparable(first: Result, second: Result) -> None:

@@ -15,6 +15,7 @@ from .results import Result
 from .scores import Scores
 
 FORMAT_VERSION = 1
+_MORE_COUNTS = ("crisp_counts", "certainty_counts")
 
 
 def write_result(path: str | Path, result: Result) -> None:
@@ -30,6 +31,9 @@ def write_result(path: str | Path, result: Result) -> None:
         "average_crispness": result.average_crispness,
         "images": [{"name": name, **best._asdict(), "counts": n} for (name, best), n in images],
     }
+    for name in _MORE_COUNTS:
+        if (counts := getattr(result, name)) is not None:
+            contents[name] = counts.tolist()
     # A line for each key keeps the scores readable above the long lists.
     lines = ",\n".join(f' "{key}": {json.dumps(value)}' for key, value in contents.items())
     write_whole(Path(path).resolve(), f"{{\n{lines}\n}}\n".encode())
@@ -45,6 +49,7 @@ def read_result(path: str | Path) -> Result:
         if contents["format_version"] != FORMAT_VERSION:
             raise ValueError(f"has format {contents['format_version']}; upgrade mmseg-edge")
         with decoding():
+            further: Any = {key: np.array(contents[key]) for key in _MORE_COUNTS if key in contents}
             return Result(
                 **vars(_scores(contents)),
                 settings=Protocol(**contents["settings"]),
@@ -53,6 +58,7 @@ def read_result(path: str | Path) -> Result:
                 average_crispness=contents["average_crispness"],
                 names=tuple(image["name"] for image in contents["images"]),
                 counts=np.array([image["counts"] for image in contents["images"]], np.int64),
+                **further,
             )
 
 

@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,8 @@ class Result(Scores):
         average_crispness: The mean crispness of the maps that are not empty, if asked for.
         names: The N images' names.
         counts: (N, 4, T), what `edge_counts` gives for each.
+        crisp_counts: The same behind `crisp`, or None.
+        certainty_counts: (N, 6, 4, T), the same behind `by_certainty`, or None.
     """
 
     settings: Protocol = field(repr=False)
@@ -32,6 +34,8 @@ class Result(Scores):
     average_crispness: float | None = field(repr=False)
     names: tuple[str, ...] = field(repr=False)
     counts: NDArray[np.int64] = field(repr=False, compare=False)
+    crisp_counts: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
+    certainty_counts: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def images(self) -> dict[str, Point]:
@@ -39,11 +43,26 @@ class Result(Scores):
         points = (best_point(*recall_precision(each)) for each in self.counts)
         return dict(zip(self.names, points, strict=True))
 
+    def as_crisp(self) -> "Result":
+        """The crisp scores as a result of their own, such as for `compare`."""
+        if self.crisp is None or self.crisp_counts is None:
+            raise ValueError("the result has no crisp counts; score the maps with --crisp")
+        settings = self.settings.for_crisp_scores()
+        return replace(self, **vars(self.crisp), settings=settings, counts=self.crisp_counts)
+
+    def at_certainty(self, level: float) -> "Result":
+        """The scores at one of `by_certainty`'s levels, as a result of their own."""
+        if level not in self.by_certainty or self.certainty_counts is None:
+            raise ValueError(f"the result has no counts at certainty {level}; see --by-certainty")
+        counts = self.certainty_counts[:, CERTAINTY_LEVELS.index(level)]
+        return replace(self, **vars(self.by_certainty[level]), counts=counts)
+
 
 def pool(records: Sequence[Record], protocol: Protocol) -> Result:
     """Join the records of a dataset's images."""
     scores = summarize(record.counts for record in records)
-    by_level = zip(*(record.by_certainty for record in records), strict=True)
+    by_certainty = [record.by_certainty for record in records if record.by_certainty]
+    by_level = zip(*by_certainty, strict=True)
     crisp = [record.crisp for record in records if record.crisp is not None]
     crispness = [record.crispness for record in records if record.crispness is not None]
     return Result(
@@ -54,4 +73,6 @@ def pool(records: Sequence[Record], protocol: Protocol) -> Result:
         average_crispness=statistics.fmean(crispness) if crispness else None,
         names=tuple(record.name for record in records),
         counts=np.stack([record.counts for record in records]),
+        crisp_counts=np.array(crisp) if crisp else None,
+        certainty_counts=np.array(by_certainty) if by_certainty else None,
     )

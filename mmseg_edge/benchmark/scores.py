@@ -88,7 +88,11 @@ def f_measure(recall: NDArray, precision: NDArray) -> NDArray:
 def best_point(recall: NDArray, precision: NDArray) -> Point:
     """The best F on a (T,) curve, among 100 points from each threshold to the next."""
     knots = np.arange(len(recall))
-    points = np.linspace(0, knots[-1], 99 * knots[-1] + 1)
+    # F rises with both, so most stretches cannot reach the best threshold's even at their highest.
+    following = np.minimum(knots + 1, knots[-1])
+    ceiling = f_measure(*(np.maximum(each, each[following]) for each in (recall, precision)))
+    hopeful = knots[ceiling >= f_measure(recall, precision).max() - 1e-12]
+    points = np.arange(99 * hopeful[0], 99 * following[hopeful[-1]] + 1) / 99
     recall, precision = np.interp(points, knots, recall), np.interp(points, knots, precision)
     f_measures = f_measure(recall, precision)
     best = f_measures.argmax()

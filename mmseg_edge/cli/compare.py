@@ -20,22 +20,30 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..benchmark import compare
-
     if given_settings(args) and not (args.first.is_dir() or args.second.is_dir()):
         raise ValueError("the settings apply only to folders of maps; result files have their own")
     if args.first.is_dir() and args.second.is_dir() and "map_scale" in args:
         raise ValueError("--map-scale would apply to both; compare their `eval --json` results")
     first, second = _result(args.first, args), _result(args.second, args)
-    differences = compare(first, second)
+    pairs = {"": (first, second)}
+    if first.crisp_counts is not None and second.crisp_counts is not None:
+        pairs["\nCrisp\n"] = first.as_crisp(), second.as_crisp()
+    tables = [heading + _differences(*pair) for heading, pair in pairs.items()]
     print(f"A: {args.first}\nB: {args.second}\n{len(first.names)} images\n")
-    print("         A       B    A - B  95% paired interval")
-    for name, (value, low, high) in differences.items():
-        verdict = "A is better" if low > 0 else "B is better" if high < 0 else "within noise"
-        scores = f"{getattr(first, name):7.4f}{getattr(second, name):8.4f}"
-        print(f"{name.upper():3}{scores}{value:+9.4f}   [{low:+.4f}, {high:+.4f}]  {verdict}")
+    print("         A       B    A - B  95% paired interval", *tables, sep="\n")
     if len(first.names) < _FEW_IMAGES:
         print(f"\nWith under {_FEW_IMAGES} images, these intervals are often too narrow.")
+
+
+def _differences(first: "Result", second: "Result") -> str:
+    from ..benchmark import compare
+
+    lines = []
+    for name, (value, low, high) in compare(first, second).items():
+        verdict = "A is better" if low > 0 else "B is better" if high < 0 else "within noise"
+        scores = f"{getattr(first, name):7.4f}{getattr(second, name):8.4f}{value:+9.4f}"
+        lines.append(f"{name.upper():3}{scores}   [{low:+.4f}, {high:+.4f}]  {verdict}")
+    return "\n".join(lines)
 
 
 def _result(path: Path, args: Namespace) -> "Result":

@@ -7,11 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+from .startup import heavy_imports
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("table", nargs="?", type=str.lower, help="such as ranked-2 or afpn-4; none lists them all")
     add("--dry-run", action="store_true", help="only list the runs, and any missing data")
+    add("--gains", action="store_true", help="print each claimed gain, with its paired interval")
     add("--format", choices=["markdown", "csv", "latex"], default="markdown")
     add("--work-dir", type=Path, default=Path("work_dirs/reproduce"), help="default: %(default)s")
 
@@ -52,13 +55,16 @@ def _run(args: Namespace, output: TextIO) -> None:
     if args.table not in tables:
         raise ValueError(f"there is no table {args.table!r}, only {', '.join(tables)}")
     table = tables[args.table].narrowed(args.rows or [""])
+    if args.gains:
+        table.comparisons()
     counts = {name: n for name in ("steps", "seeds") if (n := getattr(args, name)) is not None}
     if min(counts.values(), default=1) < 1:
         raise ValueError("--steps and --seeds must be 1 or more")
 
-    from ..apis.reproduce.launch import Launcher
-    from ..apis.reproduce.reproduction import Reproduction
-    from ..apis.reproduce.scales import SCALES
+    with heavy_imports():
+        from ..apis.reproduce.launch import Launcher
+        from ..apis.reproduce.reproduction import Reproduction
+        from ..apis.reproduce.scales import SCALES
 
     reproduction = Reproduction(
         table,
@@ -72,7 +78,9 @@ def _run(args: Namespace, output: TextIO) -> None:
     if args.dry_run:
         reproduction.check_data()
     else:
-        print(getattr(reproduction.run(), args.format)(), end="", file=output)
+        reproduction.run()
+        report = reproduction.gains() if args.gains else reproduction.scores()
+        print(getattr(report, args.format)(), end="", file=output)
 
 
 def _parse_options(pairs: list[str]) -> dict:

@@ -3,12 +3,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from PIL import Image
-from scipy.stats import bootstrap
+from scipy.stats import bootstrap, ttest_rel
 
 from mmseg_edge.benchmark import (
     Protocol,
     compare,
+    compare_runs,
     error_map,
     evaluate,
     evaluate_folders,
@@ -20,6 +23,7 @@ from mmseg_edge.benchmark import (
 )
 from mmseg_edge.benchmark.error_maps import FALSE_ALARM, HIT, MISS
 from mmseg_edge.benchmark.plots import Curve, plot_curves, read_curve
+from mmseg_edge.benchmark.scores import best_point
 
 
 def scored(noise, seed=0, images=30, **settings):
@@ -53,6 +57,55 @@ def test_compare_tells_a_gain_from_noise(result):
     assert compare(result, scored(0.25))["ods"].low > 0
     rerun = compare(result, scored(0.2, seed=1))["ods"]
     assert rerun.low < 0 < rerun.high
+
+
+def test_with_identical_images_runs_get_scipys_paired_t_interval():
+    def runs(noise):
+        results = (scored(noise, seed, images=2) for seed in range(3))
+        counts = (each.counts[[0, 0]] for each in results)
+        base = scored(noise, images=2)
+        return [replace(base, **vars(summarize(each)), counts=each) for each in counts]
+
+    firsts, seconds = runs(0.2), runs(0.3)
+    expected = ttest_rel(*([run.ods for run in each] for each in (firsts, seconds)))
+    np.testing.assert_allclose(
+        compare_runs(firsts, seconds)["ods"][1:], expected.confidence_interval(), atol=1e-9
+    )
+
+
+def test_with_identical_seeds_runs_get_about_the_interval_of_the_images(result):
+    other = scored(0.22, seed=1)
+    value, low, high = compare_runs([result] * 2, [other] * 2)["ods"]
+    of_images = compare(result, other)["ods"]
+    assert value == pytest.approx(of_images.value)
+    assert high - low == pytest.approx(of_images.high - of_images.low, rel=0.12)
+    assert set(compare_runs([result], [result]).values()) == {(0, 0, 0)}
+
+
+@given(st.integers(0, 1000), st.integers(1, 30), st.sampled_from([1, 3, 1000]))
+def test_the_best_point_is_that_of_a_search_along_the_whole_curve(seed, thresholds, levels):
+    recall, precision = (
+        np.random.default_rng(seed).integers(levels + 1, size=(2, thresholds)) / levels
+    )
+    points = np.linspace(0, thresholds - 1, 99 * (thresholds - 1) + 1)
+    r, p = (np.interp(points, np.arange(thresholds), each) for each in (recall, precision))
+    assert best_point(recall, precision).f == pytest.approx((2 * r * p / (r + p + 1e-30)).max())
+
+
+def test_crisp_and_certain_scores_are_results_of_their_own(result, tmp_path):
+    write_result(tmp_path / "a.json", result)
+    read = read_result(tmp_path / "a.json")
+    np.testing.assert_array_equal(read.as_crisp().counts, scored(0.2, thinning=False).counts)
+    assert summarize(read.at_certainty(1.0).counts) == result.by_certainty[1.0]
+    assert read.at_certainty(1.0).ods == result.by_certainty[1.0].ods != result.ods
+
+
+def test_a_file_without_the_further_counts_opens_whole(result, tmp_path):
+    write_result(tmp_path / "a.json", replace(result, crisp_counts=None, certainty_counts=None))
+    read = read_result(tmp_path / "a.json")
+    assert read == result
+    with pytest.raises(ValueError, match="no crisp counts"):
+        read.as_crisp()
 
 
 def test_images_are_paired_by_name(result):

@@ -43,7 +43,10 @@ def test_both_papers_tables_are_there():
     assert set(TABLES) == {
         *(f"ranked-{n}" for n in range(2, 10)),
         *(f"afpn-{n}" for n in range(1, 8)),
+        "afpn-6b",
     }
+    for table in TABLES.values():
+        assert {name for row in table.rows for name in row.over} <= {r.name for r in table.rows}
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -53,9 +56,20 @@ def test_every_table_runs_to_its_end(reproduce, shared_runs, name):
     for row in rows:
         assert "(reduced scale, smoke test)" in row["Table"]
         assert all(float(row[f"Our {column}"]) > 0 for column in table.columns)
-        assert row[f"Paper's {table.columns[0]}"] or row["Row"].startswith("mmseg-edge")
+        assert row[f"Paper's {table.columns[0]}"] or name in ("ranked-9", "afpn-6b")
         assert ("unknown protocol" in row["Notes"]) == (name in ("ranked-5", "ranked-7"))
         assert ("higher than that of MATLAB" in row["Notes"]) == ("AP" in table.columns)
+
+
+def test_gains_are_differences_between_the_rows_beside_the_papers(reproduce, shared_runs):
+    average, _, ranked = reproduce("ranked-8", shared_runs)
+    (gain,) = reproduce("ranked-8", shared_runs, "--gains", "--rows", "averaging", "RankED")
+    assert (gain["Row"], gain["Paper's ODS"]) == ("RankED, over Label averaging", "+.006")
+    for column in "Our ODS", "Our AP", "Our crisp ODS":
+        expected = float(ranked[column]) - float(average[column])
+        assert float(gain[column]) == pytest.approx(expected, abs=2e-4)
+        assert float(gain[f"{column} deviation"]) > 0
+    assert main(["reproduce", "ranked-8", "--gains", "--rows", "RankED"]) == 1
 
 
 def test_multicue_is_a_mean_over_three_splits(reproduce, shared_runs):
@@ -133,12 +147,12 @@ def test_the_timed_baselines_compute_the_same_gradient(at_once, sort_weight):
 
 
 def test_text_stays_text_in_every_format():
-    report = Report("T", ["Row", "ODS"], [["a|b_c, α", ".5±.1"]], [r"x=<b>\input{y} 7%"])
-    assert r"| a\|b\_c, α | .5±.1 |" in report.markdown()
+    report = Report("T", ["Row", "ODS"], [["a|b_c, α", "-.5±.1"]], [r"x=<b>\input{y} 7%"])
+    assert r"| a\|b\_c, α | -.5±.1 |" in report.markdown()
     assert r"x=\<b\>\\input{y}" in report.markdown()
-    assert r"a$|$b\_c, $\alpha$ & .5$\pm$.1 \\" in report.latex()
+    assert r"a$|$b\_c, $\alpha$ & -.5$\pm$.1 \\" in report.latex()
     assert r"\textbackslash{}input\{y\} 7\%" in report.latex()
-    assert list(csv.reader(report.csv().splitlines()))[1][1:4] == ["a|b_c, α", ".5", ".1"]
+    assert list(csv.reader(report.csv().splitlines()))[1][1:4] == ["a|b_c, α", "-.5", ".1"]
 
 
 def test_only_the_table_reaches_the_standard_output(reproduce, tmp_path):

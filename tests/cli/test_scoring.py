@@ -168,6 +168,14 @@ def test_compare_takes_results_or_folders(save, capsys):
     assert "labels" in refusal(capsys, "compare", "maps", "shifted")
 
 
+def test_compare_adds_the_crisp_scores_of_results_that_have_them(save, capsys):
+    save()
+    save(lambda x: np.maximum(x, np.roll(x, 1, axis=0)), maps="thick")
+    evaluated("--crisp"), evaluated("--crisp", maps="thick")
+    assert main(["compare", "maps.json", "thick.json"]) == 0
+    assert capsys.readouterr().out.partition("\nCrisp\n")[2].split("\n")[0].endswith("A is better")
+
+
 @pytest.mark.parametrize(
     ("suffix", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF"), ("svg", b"<?x")]
 )

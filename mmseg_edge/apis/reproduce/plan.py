@@ -126,12 +126,13 @@ def _variant(config: Config, fold: int | None, seed: int) -> Config:
 
 
 def _test(config: Config, row: Row, trainings: list[Job]) -> Job:
+    config.test_evaluator.crisp = True
     if row.certainty is not None:
         config.test_evaluator.by_certainty = True
     label = f"test_{'tta_' if row.tta else ''}{_digest(config, row.tta)}"
     folder = trainings[0].output.parent / label
     config.load_from = str(trainings[0].output)
-    if row.trains:
+    if len(trainings) > 1:
         config.model.hha_checkpoint = str(trainings[1].output)
     if row.tta:
         config.test_dataloader.dataset.pipeline = config.tta_pipeline

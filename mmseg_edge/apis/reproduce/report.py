@@ -41,7 +41,7 @@ class Report:
         names = [name for each in self.header[1:] for name in (each, f"{each} deviation")]
         writer.writerow(["Table", self.header[0], *names, "Notes"])
         for label, *figures in self.rows:
-            cells = [part for each in figures for part in each.strip("-").partition("±")[::2]]
+            cells = [part for each in figures for part in _mean_and_deviation(each)]
             writer.writerow([self.title, label, *cells, " ".join(self.notes)])
         return text.getvalue()
 
@@ -61,3 +61,7 @@ class Report:
             r"\end{table}",
         ]
         return "\n".join([*lines, ""])
+
+
+def _mean_and_deviation(figure: str) -> tuple[str, ...]:
+    return ("", "") if figure == "-" else figure.partition("±")[::2]

@@ -1,7 +1,5 @@
 """One table, from its plan to its report."""
 
-import statistics
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,8 +7,9 @@ from typing import Any
 from ...benchmark import read_result
 from ...io import listed
 from ..timing import device_name
+from .figures import CRISP, gain_cells, paper_gains, score_cells
 from .launch import Launcher
-from .plan import Planner, Trial, distinct_jobs, missing_data
+from .plan import Planner, distinct_jobs, missing_data
 from .report import Report
 from .scales import Scale
 from .speeds import POSITIVES, SEMI_VECTORISED, frames_per_second, loss_milliseconds
@@ -64,36 +63,61 @@ class Reproduction:
         if missing := missing_data(job for job in self.jobs if not job.is_done):
             raise FileNotFoundError(f"data is missing; --rows can leave rows out:{listed(missing)}")
 
-    def run(self) -> Report:
+    def run(self) -> None:
         self.check_data()
         for job in self.jobs:
             if not job.is_done:
                 self.launcher.run(job)
-        ours = self._scores() if self.jobs else self._loss_times()
-        columns = self.table.columns
-        rows = [[row.name, *ours[row.name], *row.paper.split()] for row in self.table.rows]
-        header = [f"{whose} {name}" for whose in ("Our", "Paper's") for name in columns]
-        return Report(self._title(), ["Row", *header], rows, list(self._notes()))
 
-    def _scores(self) -> dict[str, list[str]]:
-        columns = self.table.columns
-        return {row.name: [self._figure(row, each) for each in columns] for row in self.table.rows}
+    def scores(self) -> Report:
+        """The table as the paper has it, once it has run, and our crisp ODS."""
+        rows = self.table.rows
+        ours = [self._cells(row) for row in rows] if self.jobs else self._loss_times()
+        lines = [(row.name, own, row.paper.split()) for row, own in zip(rows, ours, strict=True)]
+        notes = list(self._notes())
+        if self.jobs and self.scale.seeds > 1:
+            notes.append(f"Ours are means over {self.scale.seeds} seeds, ± their deviation.")
+        if any(trial.fold for each in self.trials.values() for trial in each):
+            notes.append("On Multicue, ours are means ± the deviation over our three splits.")
+        return self._report(lines, notes)
 
-    def _figure(self, row: Row, column: str) -> str:
+    def gains(self) -> Report:
+        """How far each row is ahead of those that the paper sets it against."""
+        lines = [
+            (
+                f"{row.name}, over {baseline.name}",
+                gain_cells(row, baseline, self.trials, self._scored_columns(row)),
+                paper_gains(row, baseline),
+            )
+            for row, baseline in self.table.comparisons()
+        ]
+        seeds = self.scale.seeds
+        covers = f"images and of {seeds} seeds" if seeds > 1 else "images, but not of the seed"
+        note = f"Ours are paired gains ± their 95% interval, over the choice of {covers}."
+        return self._report(lines, [*self._notes(), note])
+
+    def _report(self, lines: list[tuple[str, dict, list[str]]], notes: list[str]) -> Report:
+        columns = self.table.columns
+        ours = [each for each in (*columns, CRISP) if each in lines[0][1]]
+        header = ["Row", *(f"Our {each}" for each in ours), *(f"Paper's {c}" for c in columns)]
+        rows = [[label, *(own[each] for each in ours), *paper] for label, own, paper in lines]
+        return Report(self._title(), header, rows, notes)
+
+    def _scored_columns(self, row: Row) -> list[str]:
+        columns = [each for each in self.table.columns if each != "FPS"]
+        return [*columns, CRISP] if row.certainty is None else columns
+
+    def _cells(self, row: Row) -> dict[str, str]:
         trials = self.trials[row.name]
-        if column == "FPS":
-            return f"{frames_per_second(trials[0].test, self.scale.repeats):.1f}"
-        by_fold = defaultdict(list)
-        for trial in trials:
-            by_fold[trial.fold].append(_score(trial, row, column))
-        values = by_fold.get(None) or [statistics.fmean(each) for each in by_fold.values()]
-        deviation = f"±{statistics.stdev(values):.4f}" if len(values) > 1 else ""
-        return f"{statistics.fmean(values):.4f}{deviation}".replace("0.", ".")
+        cells = score_cells(row, trials, self._scored_columns(row))
+        if "FPS" in self.table.columns:
+            cells["FPS"] = f"{frames_per_second(trials[0].test, self.scale.repeats):.1f}"
+        return cells
 
-    def _loss_times(self) -> dict[str, list[str]]:
+    def _loss_times(self) -> list[dict[str, str]]:
         names = [row.name for row in self.table.rows]
         times = loss_milliseconds(names, self.scale.loss_side, self.scale.repeats)
-        return {name: [f"{each:.2f}"] for name, each in times.items()}
+        return [{"ms": f"{times[name]:.2f}"} for name in names]
 
     def _departures(self) -> list[str]:
         if not self.jobs:
@@ -108,7 +132,7 @@ class Reproduction:
         return f"{self.table.title}{split}" + (f" ({scale})" if self._departures() else "")
 
     def _notes(self) -> Iterator[str]:
-        table, side, seeds = self.table, self.scale.loss_side, self.scale.seeds
+        table, side = self.table, self.scale.loss_side
         if departures := "; ".join(self._departures()):
             yield f"Not the paper's recipe, so not comparable with its figures: {departures}."
         if not self.jobs:
@@ -122,10 +146,6 @@ class Reproduction:
             yield f"The paper's figures are on {table.split}, and ours on {self.split}."
         counts = {len(read_result(job.output).names) for job in self.jobs if job.tool == "test"}
         yield f"Ours are scored on {' or '.join(map(str, sorted(counts)))} images."
-        if seeds > 1:
-            yield f"Ours are means over {seeds} seeds, ± their standard deviation."
-        if any(trial.fold for each in self.trials.values() for trial in each):
-            yield "On Multicue, ours are means ± the standard deviation over our three splits."
         if any("multicue" in row.config for row in table.rows):
             yield "The paper's Multicue figures follow an unknown protocol, on unpublished splits."
         if "AP" in table.columns:
@@ -136,9 +156,3 @@ class Reproduction:
             yield f"Trained in {count} processes, which multiply a batch that they cannot divide."
         if table.note:
             yield table.note
-
-
-def _score(trial: Trial, row: Row, column: str) -> float:
-    result = read_result(trial.test.output)
-    scores = result if row.certainty is None else result.by_certainty[row.certainty]
-    return getattr(scores, column.lower())

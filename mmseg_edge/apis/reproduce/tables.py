@@ -16,7 +16,9 @@ class Row:
         name: Its label.
         paper: The paper's figures as printed, one for each column.
         config: What to train and test, as a path below the configs' folder with no suffix.
-        trains: The configs of the RGB and the HHA model, if `config` tests both together.
+        trains: The configs of the RGB and the HHA model, if `config` tests both together. Or
+            one config, whose weights `config` tests.
+        over: The names of the rows that the paper claims a gain over.
         options: Overrides, as for `--cfg-options`.
         tta: Test at several scales.
         certainty: Score against just the labels of this certainty.
@@ -26,6 +28,7 @@ class Row:
     paper: str
     config: str = ""
     trains: list[str] = field(default_factory=list)
+    over: list[str] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
     tta: bool = False
     certainty: float | None = None
@@ -47,6 +50,13 @@ class Table:
         if not rows:
             raise ValueError(f"no row is named like that: {'; '.join(r.name for r in self.rows)}")
         return replace(self, rows=rows)
+
+    def comparisons(self) -> list[tuple[Row, Row]]:
+        """Each row with each of its baselines. There must be some."""
+        pairs = [(row, other) for row in self.rows for other in self.rows if other.name in row.over]
+        if not pairs:
+            raise ValueError("--gains needs an ablation's row together with its baseline's")
+        return pairs
 
 
 def read_tables() -> dict[str, Table]:
