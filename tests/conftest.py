@@ -74,7 +74,7 @@ def shrunk(data_root, tmp_path, monkeypatch):
         elif config.model.backbone.model_name not in ("resnet18", "convnext_pico"):
             config.model.backbone.model_name = "test_resnet"
         for name in filter(config.get, ["train_dataloader", "val_dataloader", "test_dataloader"]):
-            config[name].num_workers = 0
+            config[name].update(num_workers=0, batch_size=min(config[name].batch_size, 10))
             for dataset in leaf_datasets(config[name].dataset):
                 if "data_root" in dataset:
                     dataset.data_root = str(

@@ -18,6 +18,14 @@ Models:
     In Collection: RankED
     Config: configs/ranked/ranked_pico_val_bsds500.py
     Results: [{Task: Edge Detection, Dataset: BSDS500 val, Metrics: {ODS: 0.7891, OIS: 0.8027, AP: 0.8345}}]
+  - Name: ranked_pico_crisp_bsds500
+    In Collection: RankED
+    Config: configs/ranked/ranked_pico_crisp_bsds500.py
+    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {}}]
+  - Name: ranked_swin-t_fast_bsds500
+    In Collection: RankED
+    Config: configs/ranked/ranked_swin-t_fast_bsds500.py
+    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {}}]
   - Name: ranked_pico_finetune_own
     In Collection: RankED
     Config: configs/ranked/ranked_pico_finetune_own.py

@@ -91,8 +91,11 @@ class EdgeInferencer:
         strength /= len(self.scales)
         if strength.sum().isnan():
             raise ValueError("the model's scores contain NaN: its weights are broken")
+        enlarged = min(max(round(1 / max(self.scales)), 1), _WIDEST_RIDGE)
+        # A sharpener knows only ridges of the width that it was trained on.
+        if enlarged == 1 and self.detector.decode_head.sharpener is not None:
+            strength = in_tiles(self.detector.sharpen, strength)
         if not soft:
-            enlarged = min(max(round(1 / max(self.scales)), 1), _WIDEST_RIDGE)
             strength = in_tiles(partial(self.detector.suppress, enlarged=enlarged), strength)
         return strength.clamp_(0, 1)[0, 0].cpu().numpy()
 

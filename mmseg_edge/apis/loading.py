@@ -20,7 +20,7 @@ from ..models import EdgeDetector
 
 KNOWN_TYPES = {
     *("EdgeDetector", "SegDataPreProcessor", "SwinEncoder", "TimmEncoder", "NMSLayer"),
-    *("AFPN", "FPNEdgeHead", "HED", "UPerEdgeHead", "RankSortLoss"),
+    *("AFPN", "FPNEdgeHead", "HED", "UPerEdgeHead", "Sharpener", "RankSortLoss"),
     *("BN", "SyncBN", "GN", "LN", "GELU", "LeakyReLU", "ReLU", "SiLU"),
 }
 MAX_PARAMETERS = 1_000_000_000

@@ -57,7 +57,7 @@ class _Prediction(nn.Module):
         scores = self.detector.score_rgb(rgb)
         if self.scale != 1:
             scores = interpolate(scores, size, mode="bilinear")
-        soft = self.detector.calibration(scores)
+        soft = self.detector.sharpen(self.detector.calibration(scores))
         return self.detector.suppress(soft)[0, 0], soft[0, 0]
 
 

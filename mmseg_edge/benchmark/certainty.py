@@ -36,6 +36,26 @@ def annotator_certainties(
     return certainties
 
 
+def matched_certainty(
+    edges: NDArray[np.bool_], annotations: NDArray[np.bool_], max_dist: float
+) -> NDArray[np.float32]:
+    """Give each pixel of an (H, W) mask the share of the K annotators who match it.
+
+    >>> edges, annotations = np.zeros((100, 100), bool), np.zeros((2, 100, 100), bool)
+    >>> edges[[10, 12]], annotations[0, 9], annotations[1, 50] = True, True, True
+    >>> matched_certainty(edges, annotations, 0.03)[[9, 10, 12, 50], 0].tolist()
+    [0.0, 0.5, 0.0, 0.0]
+    """
+    pixels = rows_and_columns(edges)
+    everything, votes = np.ones((1, len(pixels[0])), bool), np.zeros(len(pixels[0]), np.float32)
+    for annotator in annotations:
+        (matches,) = match_subsets(pixels, everything, annotator, max_dist)
+        votes[matches[matches >= 0]] += 1
+    certainty = np.zeros(edges.shape, np.float32)
+    certainty[pixels] = votes / len(annotations)
+    return certainty
+
+
 def certainty_map(annotators: Iterable[ArrayLike], max_dist: float = 0.0075) -> NDArray[np.float32]:
     """Merge one image's (H, W) annotations into RankED's training target, in [0, 1].
 

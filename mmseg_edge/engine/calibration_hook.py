@@ -93,11 +93,11 @@ class CalibrationHook(Hook):
             samples.append(sample)
             annotations.append(masks)
 
-        scores = [sample.pred_soft_map.data.cpu() for sample in samples]
+        scores = [sample.pred_broad_map.data.cpu() for sample in samples]
         votes = [each.sum(axis=0, dtype=np.uint16) for each in annotations]
         calibration.fit(np.concatenate(scores, axis=None), np.concatenate(votes, axis=None))
         for sample in samples:
-            model.set_prediction(sample, calibration(sample.pred_soft_map.data))
+            model.set_prediction(sample, calibration(sample.pred_broad_map.data))
         maps = [sample.pred_edge_map.data[0].cpu() for sample in samples]
         protocol = dataset_protocol(dataset.metainfo, self.settings).for_map(
             samples[0].edge_is_thin

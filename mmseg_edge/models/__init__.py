@@ -14,6 +14,7 @@ from .losses.ods_f import ODSFLoss
 from .losses.rank_sort import RankSortLoss
 from .nms_layer import NMSLayer
 from .rgb_hha import RGBHHADetector
+from .sharpener import Sharpener
 from .tta import EdgeTTAModel
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "ODSFLoss",
     "RGBHHADetector",
     "RankSortLoss",
+    "Sharpener",
     "SwinEncoder",
     "TimmEncoder",
     "UPerEdgeHead",

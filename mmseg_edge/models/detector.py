@@ -30,7 +30,8 @@ class EdgeDetector(EncoderDecoder):
 
     Each prediction gets `pred_edge_map`, (1, H, W) strengths in [0, 1] at the image's own size,
     and `edge_threshold`, the calibration's threshold. If the head has an NMS layer, then
-    `edge_is_thin` is true and `pred_soft_map` is the map before that layer.
+    `edge_is_thin` is true. `pred_soft_map` is the map before that layer, and `pred_broad_map` the
+    one before any sharpener too.
 
     Args:
         test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
@@ -94,12 +95,21 @@ class EdgeDetector(EncoderDecoder):
             inputs = (inputs - preprocessor.mean) / preprocessor.std
         return self.inference(inputs, [{}])
 
+    @property
+    def applies_nms(self) -> bool:
+        return self.decode_head.nms is not None and self.test_cfg.nms
+
+    def sharpen(self, strength: Tensor) -> Tensor:
+        """Put calibrated (B, 1, H, W) maps through the head's sharpener, if it has one."""
+        sharpener = self.decode_head.sharpener
+        return strength if sharpener is None else sharpener(strength)
+
     def suppress(self, strength: Tensor, enlarged: int = 1) -> Tensor:
         """Thin (B, 1, H, W) maps with the head's NMS layer, or else as the scorer would.
 
         A map that was `enlarged` several times has ridges as many times as wide.
         """
-        if self.decode_head.nms is not None and self.test_cfg.nms and enlarged == 1:
+        if self.applies_nms and enlarged == 1:
             return self.decode_head.nms(strength)
         return faded_ridges(smooth(strength, enlarged), enlarged)
 
@@ -138,12 +148,13 @@ class EdgeDetector(EncoderDecoder):
         return data_samples
 
     def set_prediction(self, sample: SegDataSample, strength: Tensor) -> None:
-        """Store a calibrated (1, H, W) map. The NMS layer comes here, after all the averaging."""
-        sample.pred_soft_map = PixelData(data=strength)
-        sample.edge_is_thin = self.decode_head.nms is not None and self.test_cfg.nms
-        if sample.edge_is_thin:
-            strength = self.decode_head.nms(strength[None])[0]
-        sample.pred_edge_map = PixelData(data=strength)
+        """Store a calibrated (1, H, W) map. It is thinned here, after all the averaging."""
+        soft = self.sharpen(strength[None])
+        edges = self.suppress(soft) if self.applies_nms else soft
+        sample.pred_broad_map = PixelData(data=strength)
+        sample.pred_soft_map = PixelData(data=soft[0])
+        sample.pred_edge_map = PixelData(data=edges[0])
+        sample.edge_is_thin = self.applies_nms
         sample.edge_threshold = self.calibration.threshold.item()
 
 

@@ -39,7 +39,8 @@ class RGBHHADetector(EdgeDetector):
         )
         samples = super().test_step(rgb)
         for sample, other in zip(samples, self._twin.test_step(hha), strict=True):
-            self.set_prediction(sample, (sample.pred_soft_map.data + other.pred_soft_map.data) / 2)
+            mean = (sample.pred_broad_map.data + other.pred_broad_map.data) / 2
+            self.set_prediction(sample, mean)
         return samples
 
     # Unlike an attribute, this keeps the twin out of the detector's own weights.

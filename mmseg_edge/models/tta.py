@@ -16,6 +16,6 @@ class EdgeTTAModel(BaseTTAModel):
         self, data_samples_list: Sequence[Sequence[SegDataSample]]
     ) -> list[SegDataSample]:
         for views in data_samples_list:
-            maps = torch.stack([view.pred_soft_map.data for view in views])
+            maps = torch.stack([view.pred_broad_map.data for view in views])
             self.module.set_prediction(views[0], maps.mean(dim=0))
         return [views[0] for views in data_samples_list]

@@ -12,13 +12,16 @@ from .padding import mirror_pad
 _FADED_BORDER = 5
 
 
-def edge_nms(probabilities: Tensor, alpha: float = 0.4, radius: int = 1) -> Tensor:
+def edge_nms(
+    probabilities: Tensor, alpha: float = 0.4, radius: int = 1, as_scorer: bool = False
+) -> Tensor:
     """Zero the pixels of (B, 1, H, W) maps that are not on a ridge, and keep the others' values.
 
     Args:
         probabilities: Edge strengths in [0, 1].
         alpha: The gradient at the zeroed pixels. On the ridges it is 1.
         radius: How many pixels to look on either side along the edge's normal.
+        as_scorer: Keep the smoothed values instead, and fade the border, as the scorer does.
 
     >>> band = torch.tensor([0.0, 0.25, 1.0, 0.5, 0.0]).expand(1, 1, 9, 5)
     >>> edge_nms(band)[0, 0, 4].tolist()
@@ -29,19 +32,16 @@ def edge_nms(probabilities: Tensor, alpha: float = 0.4, radius: int = 1) -> Tens
         raise ValueError(f"edge maps must be (B, 1, H, W), not {tuple(probabilities.shape)}")
     if not probabilities.is_floating_point():
         raise ValueError(f"edge maps must be floats in [0, 1], not {probabilities.dtype}")
-    values = probabilities.detach()
-    on_ridge = ridge_mask(smooth(values.float(), 1), radius)
+    on_ridge = ridge_mask(smooth(probabilities.detach().float(), 1), radius)
+    if as_scorer:
+        probabilities = _faded(smooth(probabilities, 1))
     # The second branch is zero, and has the gradient that we assign.
-    return torch.where(on_ridge, probabilities, alpha * (probabilities - values))
+    return torch.where(on_ridge, probabilities, alpha * (probabilities - probabilities.detach()))
 
 
 def faded_ridges(strength: Tensor, radius: int = 1) -> Tensor:
     """Keep the ridges of (B, 1, H, W) maps, and fade them out towards the border."""
-    rows, columns = (torch.arange(size, device=strength.device) for size in strength.shape[2:])
-    half = (torch.minimum(rows.max(), columns.max()) + 1) // 2
-    rows, columns = ((each / half.clamp(1, _FADED_BORDER)).clamp(max=1) for each in (rows, columns))
-    fade = (rows * rows.flip(0))[:, None] * (columns * columns.flip(0))
-    return strength * ridge_mask(strength, radius) * fade
+    return _faded(strength * ridge_mask(strength, radius))
 
 
 def check_nms_settings(alpha: float, radius: int) -> None:
@@ -89,6 +89,14 @@ def ridge_mask(strength: Tensor, radius: int = 1) -> Tensor:
         across = grid_sample(strength, grid, padding_mode="border", align_corners=True)
         rival = torch.maximum(rival, across)
     return 1.01 * strength >= rival
+
+
+def _faded(strength: Tensor) -> Tensor:
+    rows, columns = (torch.arange(size, device=strength.device) for size in strength.shape[2:])
+    half = (torch.minimum(rows.max(), columns.max()) + 1) // 2
+    rows, columns = ((each / half.clamp(1, _FADED_BORDER)).clamp(max=1) for each in (rows, columns))
+    fade = (rows * rows.flip(0))[:, None] * (columns * columns.flip(0))
+    return strength * fade
 
 
 def _normal_angle(strength: Tensor) -> Tensor:

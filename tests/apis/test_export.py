@@ -12,6 +12,7 @@ onnxruntime = pytest.importorskip("onnxruntime")
 CONFIGS = {
     "bundled": None,
     "quick": QUICK,
+    "crisp": configs_folder() / "ranked/ranked_pico_crisp_bsds500.py",
     "afpn": configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-320x320.py",
     "swin": configs_folder() / "ranked/ranked_swin-b_1xb1-200k_bsds-320x320.py",
 }

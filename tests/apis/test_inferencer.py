@@ -79,6 +79,7 @@ def test_tiles_leave_no_seams(bundled, monkeypatch):
     "path",
     [
         QUICK,
+        configs_folder() / "ranked/ranked_pico_crisp_bsds500.py",
         configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-320x320.py",
         configs_folder() / "ranked/ranked_swin-b_1xb1-200k_bsds-320x320.py",
     ],
@@ -97,8 +98,9 @@ def test_a_checkpoint_and_its_export_predict_what_testing_does(shrunk, data_root
         data_root / "bsds500/images/test/0009.png",
         read_edge_map(tmp_path / "maps/0009.png"),
     )
+    is_soft = "nms" not in config.model.decode_head
     for file in "iter_2.pth", "model.safetensors":
-        edge_map = EdgeInferencer(tmp_path / file, "cpu")(image, soft="afpn" not in path.stem)
+        edge_map = EdgeInferencer(tmp_path / file, "cpu")(image, soft=is_soft)
         assert np.mean(np.abs(edge_map - tested) > 1 / 255) < 0.002
 
 

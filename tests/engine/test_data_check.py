@@ -94,7 +94,7 @@ def test_soft_validation_labels_are_refused_before_training(own):
 def test_the_f_measure_loss_refuses_merged_labels(shrunk):
     config = shrunk(configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-320x320.py")
     config.train_dataloader.dataset.update(type="HEDBSDSDataset", split="train")
-    refused(config, "ODSFLoss needs each annotator's own map")
+    refused(config, "ODSFLoss and Sharpener need each annotator's own map")
 
 
 def test_different_dim_images_are_not_duplicates(tmp_path):

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
 
-from mmseg_edge.ops import edge_nms
+from mmseg_edge.benchmark import suppress
+from mmseg_edge.ops import edge_nms, smooth
 
 
 @given(st.integers(0, 2**31), st.integers(3, 30), st.integers(3, 30), st.integers(1, 3))
@@ -88,3 +89,13 @@ def test_cuda_agrees_with_the_cpu():
 def test_bad_input_is_refused(maps, settings, message):
     with pytest.raises(ValueError, match=message):
         edge_nms(maps, **settings)
+
+
+def test_as_the_scorer_it_gives_the_scorers_map_and_a_gradient():
+    maps = smooth(torch.rand(1, 1, 30, 40), 2).requires_grad_()
+    thin = edge_nms(maps, as_scorer=True)
+    assert torch.equal(
+        (255 * thin[0, 0]).round(), torch.tensor(suppress(maps.detach()[0, 0])).float()
+    )
+    thin[..., 8:-8, 8:-8].sum().backward()
+    assert 0.4 - 1e-6 <= maps.grad[..., 10:-10, 10:-10].min() < maps.grad.max() <= 1 + 1e-6

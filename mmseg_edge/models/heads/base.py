@@ -1,4 +1,4 @@
-"""What every edge head shares: one output channel, its resizing, its NMS layer and its losses.
+"""What every edge head shares: one output channel, its resizing, its thinning and its losses.
 
 Shapes: B images, each H rows by W columns.
 """
@@ -28,6 +28,7 @@ class EdgeHead(BaseDecodeHead):
         in_channels: The widths of the backbone's levels, finest first.
         loss_decode: The loss, or list of losses, on the output and on each side output.
         level_weights: A factor on those for the output, then for each side output, finest first.
+        sharpener: A `Sharpener`. The detector applies it after all averaging, before `nms`.
         nms: An `NMSLayer`. The detector applies it last, so its predictions are thin.
         loss_after_nms: The loss, or list of losses, on that layer's output.
         sigmoid_before_resize: Enlarge probabilities, as RankED does, and not logits.
@@ -39,6 +40,7 @@ class EdgeHead(BaseDecodeHead):
         in_channels: Sequence[int],
         loss_decode: Losses = None,
         level_weights: Sequence[float] | None = None,
+        sharpener: dict | None = None,
         nms: dict | None = None,
         loss_after_nms: Losses = None,
         sigmoid_before_resize: bool = True,
@@ -55,8 +57,11 @@ class EdgeHead(BaseDecodeHead):
         )
         self.sigmoid_before_resize = sigmoid_before_resize
         self.level_weights = [1.0] * self.levels if level_weights is None else list(level_weights)
-        if nms is True:
-            raise ValueError("nms takes a layer's config, such as dict(type='NMSLayer')")
+        if nms is True or sharpener is True:
+            raise ValueError(
+                "nms and sharpener take configs: dict(type='NMSLayer') and dict(type='Sharpener')"
+            )
+        self.sharpener = MODELS.build(sharpener) if sharpener else None
         self.nms = MODELS.build(nms) if nms else None
         self.loss_after_nms = nn.ModuleList(map(MODELS.build, _as_list(loss_after_nms)))
         self._check_losses()
@@ -91,6 +96,8 @@ class EdgeHead(BaseDecodeHead):
             for loss in self.loss_decode:
                 prefix = "side." if level else ""
                 yield prefix + loss.loss_name, weight * labels.cost(loss, output)
+        if self.sharpener is not None:
+            yield "loss_sharpener", self.sharpener.loss(outputs[0].probabilities(), labels)
         if self.nms is not None and self.loss_after_nms:
             nms = self.nms
             thin_edges = nms(outputs[0].probabilities())

@@ -39,8 +39,8 @@ class BatchLabels:
         """Each image's (K, H, W) maps, padded as mmseg has padded only the certainty."""
         if not all("gt_annotations" in sample for sample in self.samples):
             raise ValueError(
-                "ODSFLoss needs each annotator's own map, but this dataset has merged labels: "
-                "train on the original dataset, or without that loss"
+                "ODSFLoss and Sharpener need each annotator's own map, but this dataset has merged "
+                "labels: train on the original dataset, or without them"
             )
         height, width = self.size
         maps = [sample.gt_annotations.data for sample in self.samples]
