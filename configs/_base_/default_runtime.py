@@ -4,6 +4,7 @@ custom_imports = dict(imports=["mmseg_edge.plugin"])
 default_hooks = dict(
     logger=dict(type="LoggerHook", interval=50, log_metric_by_epoch=False),
     checkpoint=dict(type="SafeCheckpointHook", by_epoch=False, interval=5000, max_keep_ckpts=2),
+    memory=dict(type="MemoryReuseHook"),
     data_check=dict(type="DataCheckHook"),
     calibration=dict(type="CalibrationHook"),
     visualization=dict(type="SegVisualizationHook", interval=1),

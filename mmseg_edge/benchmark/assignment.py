@@ -49,7 +49,8 @@ def assign_subsets(graph: tuple[NDArray, NDArray, NDArray], subsets: NDArray) ->
         np.empty(node_count, np.int32),
         [0],
     )
-    linked_columns = np.flatnonzero(np.diff(starts[: column_count + 1]))
+    # Plain loops, here and below: numba takes seconds to compile numpy's shape errors.
+    linked_columns = [each for each in range(column_count) if starts[each] < starts[each + 1]]
     matches = np.empty((len(subsets), node_count - column_count), np.int32)
 
     for step, present in enumerate(subsets):
@@ -66,12 +67,13 @@ def assign_subsets(graph: tuple[NDArray, NDArray, NDArray], subsets: NDArray) ->
                     price = max(price, _REWARD - costs[pair] - prices[neighbours[pair]])
                 prices[column] = price
                 if price:
-                    _mend(int(column), graph, mates, prices, scratch)
+                    _mend(column, graph, mates, prices, scratch)
         # Last, because a new column often takes the place of a removed one next to it.
         for row in range(column_count, node_count):
             if mates[row] < 0 and prices[row]:
                 _mend(row, graph, mates, prices, scratch)
-        matches[step] = mates[column_count:]
+        for row in range(column_count, node_count):
+            matches[step, row - column_count] = mates[row]
     return matches
 
 

@@ -5,8 +5,9 @@ import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..memory import reuse_freed_memory
 from ..paths import BUNDLED
-from .startup import heavy_imports, reuse_freed_memory
+from .startup import heavy_imports
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,7 +50,7 @@ def run(args: Namespace) -> None:
     rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
     outputs = plan_outputs(args.images, args.out)
     inferencer = EdgeInferencer(args.model, args.device, args.scales)
-    reuse_freed_memory()
+    reuse_freed_memory(megabytes=400)
     failures = 0
     outcomes = detect_files(inferencer, outputs, rendering)
     for failure in tqdm(outcomes, total=len(outputs), unit="image", leave=False, disable=None):

@@ -1,9 +1,7 @@
-"""Getting a command's process ready quickly and quietly."""
+"""Importing OpenMMLab and PyTorch quickly and quietly."""
 
-import ctypes
 import gc
 import io
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from warnings import catch_warnings, simplefilter
@@ -20,11 +18,3 @@ def heavy_imports() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
-
-
-def reuse_freed_memory() -> None:
-    """glibc gives large blocks back at once, and faulting them in again takes half the time."""
-    if platform.libc_ver()[0] == "glibc":
-        mmap_max, trim_threshold, libc = -4, -1, ctypes.CDLL(None)
-        libc.mallopt(mmap_max, 0)
-        libc.mallopt(trim_threshold, 400_000_000)

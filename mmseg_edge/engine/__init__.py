@@ -5,6 +5,7 @@ from .calibration_hook import CalibrationHook
 from .checkpoint_hook import SafeCheckpointHook
 from .data_check_hook import DataCheckHook
 from .distributed import DeviceNeutralDataParallel
+from .memory_hook import MemoryReuseHook
 from .metric import EdgeMetric
 from .visualizer import EdgeVisualizer
 
@@ -15,5 +16,6 @@ __all__ = [
     "DeviceNeutralDataParallel",
     "EdgeMetric",
     "EdgeVisualizer",
+    "MemoryReuseHook",
     "SafeCheckpointHook",
 ]
