@@ -9,12 +9,13 @@ from functools import partial
 
 import numpy as np
 import torch
-from memory import peak_megabytes
 from pyEdgeEval.common.binary_label import evaluate_boundaries_threshold_multiple_gts
-from scorer_cases import Case, hard_cases
 
 from mmseg_edge.benchmark import evaluate
 from mmseg_edge.io import Encoding, MapFolder
+
+from .hard_cases import Case, hard_cases
+from .measuring import peak_megabytes
 
 THRESHOLDS = np.arange(1, 100) / 100
 # pyEdgeEval would need hours for the hard cases. It starts afresh at each threshold, so a sample
@@ -41,8 +42,8 @@ def seconds(job: Callable[[], object]) -> float:
 
 
 def seconds_and_megabytes(case: Case) -> tuple[float, float]:
-    before = peak_megabytes(torch.device("cpu"))
-    return seconds(partial(ours, case)), peak_megabytes(torch.device("cpu")) - before
+    before = peak_megabytes()
+    return seconds(partial(ours, case)), peak_megabytes() - before
 
 
 def compare_on_real_maps(cases: list[Case]) -> None:

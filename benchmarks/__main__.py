@@ -1,0 +1,40 @@
+"""Time every feature through every interface. Most groups need a prepared BSDS500."""
+
+import argparse
+import subprocess
+import sys
+import warnings
+from importlib import import_module
+
+GROUPS = (
+    *("startup", "losses", "thinning", "certainty", "loading"),
+    *("training", "validation", "scoring", "models", "detect", "export"),
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("groups", nargs="*", default=GROUPS, help=f"of {', '.join(GROUPS)} (default: all)")
+    add("--device", default="cpu", help="training and validation take a GPU if they see one")
+    add("--config", action="append", help="for training, in place of the quick configs")
+    args = parser.parse_args()
+    if unknown := set(args.groups) - set(GROUPS):
+        parser.error(f"there is no group {unknown.pop()!r}, only {', '.join(GROUPS)}")
+    if len(args.groups) == 1:
+        warnings.simplefilter("ignore")
+        from mmseg_edge.cli.startup import heavy_imports
+
+        with heavy_imports():
+            group = import_module(f".{args.groups[0]}", __package__)
+        print(f"\n## {args.groups[0]}: {group.__doc__}", flush=True)
+        group.run(args)
+        return
+    options = [f"--device={args.device}", *(f"--config={each}" for each in args.config or [])]
+    # A process each, so that none meets another's threads or peak of memory.
+    runs = [subprocess.run([sys.executable, "-m", __package__, g, *options]) for g in args.groups]
+    sys.exit(any(run.returncode for run in runs))
+
+
+if __name__ == "__main__":
+    main()

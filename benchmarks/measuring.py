@@ -1,0 +1,43 @@
+"""Measuring time and memory, and printing them."""
+
+import os
+import resource
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import torch
+
+from mmseg_edge.apis.timing import median_seconds
+
+Jobs = Mapping[str, Callable[[], object]]
+
+
+def report(title: str, jobs: Jobs, repeats: int) -> dict[str, float]:
+    """Print each job's median time, and its ratio to the first's."""
+    seconds = median_seconds(jobs, repeats)
+    first = next(iter(seconds.values()))
+    print(title)
+    for name, each in seconds.items():
+        print(f"  {name:44}{1e3 * each:11,.2f} ms{each / first:9.2f}×", flush=True)
+    return seconds
+
+
+def python(*arguments: object, **variables: str) -> Callable[[], object]:
+    """A job that starts Python afresh."""
+    line, environment = [sys.executable, *map(str, arguments)], os.environ | variables
+    return partial(subprocess.run, line, env=environment, check=True, capture_output=True)
+
+
+def command(*arguments: object) -> Callable[[], object]:
+    """A job that runs `mmseg-edge`."""
+    return python("-m", "mmseg_edge.cli", *arguments)
+
+
+def peak_megabytes(device: str | torch.device = "cpu", who: int = resource.RUSAGE_SELF) -> float:
+    """The most memory that this process, or any of its children, has held so far."""
+    if torch.device(device).type == "cuda":
+        return torch.cuda.max_memory_allocated(device) / 1e6
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(who).ru_maxrss * unit / 1e6
