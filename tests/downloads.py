@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from mmseg_edge.io import write_annotations
+from mmseg_edge.io.edge_maps import as_edge_map, read_stored_map
 from mmseg_edge.prepare.scenes import _scene
 
 SHAPE = (70, 90)
@@ -99,3 +100,7 @@ DOWNLOADS = {
     "pascal": write_pascal,
     "hed-bsds": write_hed_bsds,
 }
+
+
+def read_edge_map(path):
+    return as_edge_map(read_stored_map(path)[0])

@@ -2,53 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ..io import IMAGE_SUFFIXES, write_edge_map
 from ..io.edge_maps import read_source_marks, source_marks
 from ..io.photos import list_photos, read_photo
 from .inferencer import EdgeInferencer
-
-_OVERLAY_COLOUR = np.array([0, 255, 0], np.uint8)
-
-
-@dataclass(frozen=True)
-class Rendering:
-    """What to save for each image.
-
-    Attributes:
-        kind: The "thin" map, the "soft" one, the "binary" edges, or those as an "overlay".
-        threshold: For the last two, in place of the model's own.
-        dark: Draw dark edges on white.
-        bits: 8 or 16.
-    """
-
-    kind: Literal["thin", "soft", "binary", "overlay"] = "thin"
-    threshold: float | None = None
-    dark: bool = False
-    bits: int = 8
-
-    def __post_init__(self) -> None:
-        if self.threshold is not None and self.kind not in ("binary", "overlay"):
-            raise ValueError("--threshold needs --binary or --overlay")
-        if self.threshold is not None and not 0 < self.threshold <= 1:
-            raise ValueError(f"--threshold must be above 0 and at most 1, not {self.threshold}")
-        if self.kind == "overlay" and (self.dark or self.bits != 8):
-            raise ValueError("an overlay has the photo's own colours, and so no --dark or --bits")
-
-    def draw(self, photo: NDArray[np.uint8], edge_map: NDArray, threshold: float) -> NDArray:
-        if self.kind in ("binary", "overlay"):
-            edge_map = edge_map >= (self.threshold or threshold)
-        if self.kind == "overlay":
-            return np.where(edge_map[..., None], _OVERLAY_COLOUR, photo)
-        white = 2**self.bits - 1
-        levels = np.rint(edge_map * np.float32(white)).astype(f"uint{self.bits}")
-        return white - levels if self.dark else levels
+from .rendering import Rendering
 
 
 def plan_outputs(inputs: Sequence[Path], folder: Path) -> dict[Path, Path]:

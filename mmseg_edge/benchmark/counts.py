@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..io import as_annotations, as_edge_map, check_sizes_agree
 from .matching import match_subsets
+from .pixels import unravel
 from .protocol import Protocol, lowest_values_on
 from .suppression import suppress
 from .thinning import thin_prefixes
@@ -78,7 +79,7 @@ def find_hits(
     lengths = np.searchsorted(-values[order], -thresholds, side="right")
     lengths, steps = np.unique(lengths, return_inverse=True)
 
-    rows, columns = np.divmod(order, edge_map.shape[1])
+    rows, columns = unravel(order, edge_map.shape[1])
     if protocol.thinning:
         predicted = thin_prefixes(rows, columns, lengths)
         ever_predicted = predicted.any(axis=0)

@@ -42,8 +42,9 @@ def run(args: Namespace) -> None:
     with heavy_imports():
         from tqdm import tqdm
 
-        from ..apis.detect import Rendering, detect_files, plan_outputs
+        from ..apis.detect import detect_files, plan_outputs
         from ..apis.inferencer import EdgeInferencer
+        from ..apis.rendering import Rendering
 
     # Our own limit on pixels applies.
     warnings.filterwarnings("ignore", ".*decompression bomb")

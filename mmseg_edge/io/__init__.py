@@ -1,13 +1,7 @@
 """Files in, arrays out."""
 
 from .annotations import as_annotations, check_sizes_agree, read_annotations, write_annotations
-from .edge_maps import (
-    MAP_SUFFIXES,
-    as_edge_map,
-    read_edge_map,
-    to_8bit,
-    write_edge_map,
-)
+from .edge_maps import MAP_SUFFIXES, as_edge_map, to_8bit, write_edge_map
 from .encoding import Encoding, Look, check_looks
 from .files import decoding, files_by_stem, listed, naming
 from .labels import Labels
@@ -33,7 +27,6 @@ __all__ = [
     "listed",
     "naming",
     "read_annotations",
-    "read_edge_map",
     "read_names",
     "read_pairs",
     "split_folders",

@@ -12,6 +12,7 @@ from scipy.sparse import issparse
 from .files import decoding
 
 MAX_PIXELS = 4096 * 4096
+_PHOTOMETRIC = 262
 
 
 def as_array(values: Any) -> NDArray:
@@ -20,6 +21,9 @@ def as_array(values: Any) -> NDArray:
         # Older Pillows open a 16-bit PNG as 32-bit.
         if values.mode == "I" and values.format == "PNG":
             return np.asarray(values).astype(np.uint16)
+        # Pillow turns a white-is-zero TIFF round only up to 8 bits.
+        if values.mode.startswith("I;16") and getattr(values, "tag_v2", {}).get(_PHOTOMETRIC) == 0:
+            return ~np.asarray(values)
         is_grey = values.getbands() in (("L",), ("I",), ("F",))
         return np.asarray(values if is_grey else values.convert("RGBA"))
     if hasattr(values, "requires_grad"):

@@ -11,7 +11,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from .arrays import as_plane, full_scale, plane_of_variables, read_plane, read_variables
-from .files import naming, write_whole
+from .files import write_whole
 
 MAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".npy", ".mat")
 # PNG text chunks.
@@ -33,13 +33,6 @@ def as_edge_map(values: ArrayLike, scale: float | None = None) -> NDArray[np.flo
             + advice
         )
     return array.astype(np.float32, order="C") / np.float32(scale)
-
-
-def read_edge_map(path: Path) -> NDArray[np.float32]:
-    """Read a grey image, a .npy array or a .mat file."""
-    with naming(path):
-        values, _ = read_stored_map(path)
-        return as_edge_map(values)
 
 
 def to_8bit(edge_map: NDArray[np.floating]) -> NDArray[np.uint8]:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .annotations import check_sizes_agree, read_annotations
+from .annotations import check_sizes_agree
 from .edge_maps import MAP_SUFFIXES, read_stored_map
 from .encoding import Encoding, Look
 from .files import naming
 from .label_folders import pair_with_labels
+from .labels import Labels
 
 
 class LabelledMap(NamedTuple):
@@ -45,14 +46,9 @@ class MapFolder:
         with naming(map_path):
             values, is_thin = read_stored_map(map_path)
             edge_map, look = self.encoding.edge_map(values)
-        of_files = []
-        for path in label_paths:
-            masks = read_annotations(path)
-            with naming(f"{map_path} and {path}"):
-                check_sizes_agree("map", edge_map.shape, masks)
-            with naming(path):
-                of_files.append(self.encoding.annotations(masks))
-        annotations = np.concatenate(of_files)
+        annotations = Labels(tuple(label_paths), self.encoding.label_polarity).annotations()
+        with naming(f"{map_path} and {label_paths[0]}"):
+            check_sizes_agree("map", edge_map.shape, annotations)
         with naming(map_path):
             self.encoding.check_polarity(edge_map, annotations)
         return LabelledMap(edge_map, annotations, is_thin, look)

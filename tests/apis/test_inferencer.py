@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 from commands import QUICK
-from downloads import save, scene
+from downloads import read_edge_map, save, scene
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mmengine.runner import Runner
@@ -10,7 +10,7 @@ from PIL import Image
 
 from mmseg_edge.apis import EdgeInferencer, export_model, tiling
 from mmseg_edge.benchmark import evaluate, suppress
-from mmseg_edge.io import read_annotations, read_edge_map
+from mmseg_edge.io import read_annotations
 from mmseg_edge.models import EdgeTTAModel
 from mmseg_edge.paths import bundled_model, configs_folder
 from mmseg_edge.prepare.scenes import _scene

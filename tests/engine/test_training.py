@@ -5,12 +5,13 @@ import json
 import numpy as np
 import pytest
 import torch
+from downloads import read_edge_map
 from mmengine.runner import Runner
 from mmseg.apis import inference_model, init_model
 
 from mmseg_edge.benchmark import evaluate, evaluate_folders, read_result
 from mmseg_edge.cli import main
-from mmseg_edge.io import list_samples, read_annotations, read_edge_map, split_folders
+from mmseg_edge.io import list_samples, read_annotations, split_folders
 from mmseg_edge.paths import configs_folder
 
 QUICK = configs_folder() / "ranked" / "ranked_r18_quick_bsds500.py"

@@ -55,6 +55,14 @@ def test_grey_of_any_depth_gives_the_same_pixels(saved, rgb):
             )
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_a_white_is_zero_tiff_is_not_read_as_its_negative(tmp_path, dtype):
+    tifffile = pytest.importorskip("tifffile")
+    ink = np.array([[0, 0.2], [1, 1]]) * np.iinfo(dtype).max
+    tifffile.imwrite(tmp_path / "a.tif", ink.round().astype(dtype), photometric="miniswhite")
+    assert read_photo(tmp_path / "a.tif")[..., 0].tolist() == [[255, 204], [0, 0]]
+
+
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_phones_photo_is_turned_upright_as_opencv_turns_it(tmp_path, orientation):
     exif = Image.Exif()

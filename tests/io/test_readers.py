@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from downloads import read_edge_map
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
@@ -7,7 +8,7 @@ from matlab73 import save_v73
 from PIL import Image
 from scipy.io import savemat
 
-from mmseg_edge.io import list_samples, read_annotations, read_edge_map, write_annotations
+from mmseg_edge.io import Encoding, MapFolder, list_samples, read_annotations, write_annotations
 
 shapes = array_shapes(min_dims=2, max_dims=2, min_side=2)
 
@@ -79,7 +80,7 @@ def test_annotations_survive_a_round_trip(tmp_path_factory, count, shape, is_v73
 def test_a_corrupt_map_is_named(tmp_path, name, contents):
     (tmp_path / name).write_bytes(contents)
     with pytest.raises(ValueError, match=f"{name}: cannot be read"):
-        read_edge_map(tmp_path / name)
+        MapFolder(tmp_path, tmp_path, Encoding()).read("a")
 
 
 @pytest.mark.parametrize(
