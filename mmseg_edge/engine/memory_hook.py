@@ -9,8 +9,15 @@ from ..memory import reuse_freed_memory
 
 @HOOKS.register_module()
 class MemoryReuseHook(Hook):
-    """On a CPU, let each step reuse the memory of the one before, for the rest of the process."""
+    """On a CPU, let each step reuse the memory of the one before, for the rest of the process.
+
+    Args:
+        enabled: False leaves the allocator as it is.
+    """
+
+    def __init__(self, enabled: bool = True) -> None:
+        self.enabled = enabled
 
     def before_run(self, runner: Runner) -> None:
-        if next(runner.model.parameters()).device.type == "cpu":
+        if self.enabled and next(runner.model.parameters()).device.type == "cpu":
             reuse_freed_memory(megabytes=2000)
