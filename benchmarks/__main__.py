@@ -6,6 +6,9 @@ import sys
 import warnings
 from importlib import import_module
 
+from mmseg_edge.cli.startup import heavy_imports
+from mmseg_edge.paths import default_data_root
+
 GROUPS = (
     *("startup", "losses", "thinning", "certainty", "loading"),
     *("training", "validation", "scoring", "models", "detect", "export"),
@@ -21,10 +24,11 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.groups) - set(GROUPS):
         parser.error(f"there is no group {unknown.pop()!r}, only {', '.join(GROUPS)}")
+    data = default_data_root() / "bsds500"
+    if set(args.groups) - {"startup", "losses"} and not data.is_dir():
+        parser.error(f"{data} is missing; run `mmseg-edge prepare bsds500`")
     if len(args.groups) == 1:
         warnings.simplefilter("ignore")
-        from mmseg_edge.cli.startup import heavy_imports
-
         with heavy_imports():
             group = import_module(f".{args.groups[0]}", __package__)
         print(f"\n## {args.groups[0]}: {group.__doc__}", flush=True)

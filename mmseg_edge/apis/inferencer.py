@@ -92,12 +92,20 @@ class EdgeInferencer:
         if strength.sum().isnan():
             raise ValueError("the model's scores contain NaN: its weights are broken")
         enlarged = min(max(round(1 / max(self.scales)), 1), _WIDEST_RIDGE)
-        # A sharpener knows only ridges of the width that it was trained on.
-        if enlarged == 1 and self.detector.decode_head.sharpener is not None:
-            strength = in_tiles(self.detector.sharpen, strength)
+        if self.detector.decode_head.sharpener is not None:
+            strength = self._sharpened(strength, enlarged)
         if not soft:
             strength = in_tiles(partial(self.detector.suppress, enlarged=enlarged), strength)
         return strength.clamp_(0, 1)[0, 0].cpu().numpy()
+
+    def _sharpened(self, strength: Tensor, enlarged: int) -> Tensor:
+        if enlarged == 1:
+            return in_tiles(self.detector.sharpen, strength)
+        # A sharpener knows only ridges of the width that the network draws.
+        size = strength.shape[2:]
+        seen = [max(round(side * max(self.scales)), 1) for side in size]
+        sharp = in_tiles(self.detector.sharpen, interpolate(strength, seen, mode="bilinear"))
+        return interpolate(sharp, size, mode="bilinear")
 
     def _strength(self, photo: NDArray[np.uint8], scale: float) -> Tensor:
         size = photo.shape[:2]

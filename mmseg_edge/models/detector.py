@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn.functional import interpolate, pad
 
 from ..io.model_files import read_model
-from ..ops import faded_ridges, mirror_pad, smooth
+from ..ops import faded_ridges, mirror_pad, ridge_mask, smooth
 from .backbones.swin import SwinEncoder
 from .calibration import Calibration
 from .heads.base import EdgeHead
@@ -111,7 +111,11 @@ class EdgeDetector(EncoderDecoder):
         """
         if self.applies_nms and enlarged == 1:
             return self.decode_head.nms(strength)
-        return faded_ridges(smooth(strength, enlarged), enlarged)
+        smoothed = smooth(strength, enlarged)
+        # The threshold was fitted on the layer's values, so they must stay as high.
+        if self.applies_nms and not self.decode_head.nms.as_scorer:
+            return strength * ridge_mask(smoothed, enlarged)
+        return faded_ridges(smoothed, enlarged)
 
     def inference(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
         scores = self._score_once(inputs)

@@ -11,7 +11,7 @@ from PIL import Image
 from mmseg_edge.apis import EdgeInferencer, export_model, tiling
 from mmseg_edge.benchmark import evaluate, suppress
 from mmseg_edge.io import read_annotations
-from mmseg_edge.models import EdgeTTAModel
+from mmseg_edge.models import EdgeTTAModel, NMSLayer
 from mmseg_edge.paths import bundled_model, configs_folder
 from mmseg_edge.prepare.scenes import _scene
 
@@ -112,3 +112,22 @@ def test_several_scales_are_averaged_as_tta_does(bundled, shrunk):
         (sample,) = EdgeTTAModel(bundled.detector).test_step(batch)
     ours = EdgeInferencer(device="cpu", scales=(0.5, 1, 1.5))(sample.img_path, soft=True)
     np.testing.assert_allclose(ours, sample.pred_soft_map.data[0], atol=1e-4)
+
+
+class Squaring(torch.nn.Module):
+    def forward(self, strength):
+        self.seen = strength.shape[2:]
+        return strength**2 / 2
+
+
+@pytest.mark.parametrize("as_scorer", [False, True])
+def test_a_shrunk_view_is_sharpened_at_its_own_size_and_keeps_its_strength(as_scorer):
+    detector = EdgeInferencer(device="cpu").detector
+    detector.decode_head.sharpener = Squaring()
+    detector.decode_head.nms = NMSLayer(as_scorer=as_scorer)
+    image = np.zeros((96, 128, 3), np.uint8)
+    image[:, 64:] = 200
+    small = EdgeInferencer(detector, "cpu")(image)
+    large = EdgeInferencer(detector, "cpu", scales=1 / 3)(image.repeat(3, 0).repeat(3, 1))
+    assert detector.decode_head.sharpener.seen == (96, 128)
+    assert large[144].max() == pytest.approx(small[48].max(), rel=0.1)

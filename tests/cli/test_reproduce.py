@@ -61,15 +61,16 @@ def test_every_table_runs_to_its_end(reproduce, shared_runs, name):
         assert ("higher than that of MATLAB" in row["Notes"]) == ("AP" in table.columns)
 
 
-def test_gains_are_differences_between_the_rows_beside_the_papers(reproduce, shared_runs):
+def test_gains_are_differences_between_the_rows_beside_the_papers(reproduce, shared_runs, capsys):
     average, _, ranked = reproduce("ranked-8", shared_runs)
     (gain,) = reproduce("ranked-8", shared_runs, "--gains", "--rows", "averaging", "RankED")
     assert (gain["Row"], gain["Paper's ODS"]) == ("RankED, over Label averaging", "+.006")
     for column in "Our ODS", "Our AP", "Our crisp ODS":
         expected = float(ranked[column]) - float(average[column])
         assert float(gain[column]) == pytest.approx(expected, abs=2e-4)
-        assert float(gain[f"{column} deviation"]) > 0
+        assert float(gain[f"{column} 95% margin"]) > 0
     assert main(["reproduce", "ranked-8", "--gains", "--rows", "RankED"]) == 1
+    assert "Label averaging; Uncertainty weighting" in capsys.readouterr().err
 
 
 def test_multicue_is_a_mean_over_three_splits(reproduce, shared_runs):

@@ -17,12 +17,13 @@ _LATEX = str.maketrans(
 
 @dataclass(frozen=True)
 class Report:
-    """Rows of a label and figures, each of which is MEAN or MEAN±DEVIATION."""
+    """Rows of a label and figures, each of which is MEAN or MEAN±SPREAD."""
 
     title: str
     header: list[str]
     rows: list[list[str]]
     notes: list[str]
+    spread: str = "deviation"
 
     def markdown(self) -> str:
         def escaped(text: str) -> str:
@@ -35,13 +36,13 @@ class Report:
         return "\n".join([f"**{escaped(self.title)}**", "", *table, "", *notes, ""])
 
     def csv(self) -> str:
-        """Deviations have their own columns. The title and the notes are on every row."""
+        """Spreads have their own columns. The title and the notes are on every row."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        names = [name for each in self.header[1:] for name in (each, f"{each} deviation")]
+        names = [name for each in self.header[1:] for name in (each, f"{each} {self.spread}")]
         writer.writerow(["Table", self.header[0], *names, "Notes"])
         for label, *figures in self.rows:
-            cells = [part for each in figures for part in _mean_and_deviation(each)]
+            cells = [part for each in figures for part in _mean_and_spread(each)]
             writer.writerow([self.title, label, *cells, " ".join(self.notes)])
         return text.getvalue()
 
@@ -63,5 +64,5 @@ class Report:
         return "\n".join([*lines, ""])
 
 
-def _mean_and_deviation(figure: str) -> tuple[str, ...]:
+def _mean_and_spread(figure: str) -> tuple[str, ...]:
     return ("", "") if figure == "-" else figure.partition("±")[::2]

@@ -1,6 +1,7 @@
 """One table, from its plan to its report."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -94,7 +95,8 @@ class Reproduction:
         seeds = self.scale.seeds
         covers = f"images and of {seeds} seeds" if seeds > 1 else "images, but not of the seed"
         note = f"Ours are paired gains ± their 95% interval, over the choice of {covers}."
-        return self._report(lines, [*self._notes(), note])
+        report = self._report(lines, [*self._notes(), note])
+        return replace(report, title=f"Gains in {report.title}", spread="95% margin")
 
     def _report(self, lines: list[tuple[str, dict, list[str]]], notes: list[str]) -> Report:
         columns = self.table.columns

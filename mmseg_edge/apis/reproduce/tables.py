@@ -55,7 +55,12 @@ class Table:
         """Each row with each of its baselines. There must be some."""
         pairs = [(row, other) for row in self.rows for other in self.rows if other.name in row.over]
         if not pairs:
-            raise ValueError("--gains needs an ablation's row together with its baseline's")
+            baselines = dict.fromkeys(name for row in self.rows for name in row.over)
+            raise ValueError(
+                f"--gains needs the baselines among the --rows too: {'; '.join(baselines)}"
+                if baselines
+                else "none of these rows claims a gain over another; --gains is for the ablations"
+            )
         return pairs
 
 
