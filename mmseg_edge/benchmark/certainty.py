@@ -27,8 +27,7 @@ def annotator_certainties(
     pixels = [rows_and_columns(edges) for edges in annotations]
     votes = [np.ones(len(rows), np.float32) for rows, _ in pixels]
     for first, second in combinations(range(len(annotations)), 2):
-        everything = np.ones((1, len(votes[first])), bool)
-        (matches,) = match_subsets(pixels[first], everything, annotations[second], max_dist)
+        matches = _match_all(pixels[first], annotations[second], max_dist)
         votes[first][matches[matches >= 0]] += 1
         votes[second][matches >= 0] += 1
     certainties = np.zeros(annotations.shape, np.float32)
@@ -47,9 +46,9 @@ def matched_certainty(
     [0.0, 0.5, 0.0, 0.0]
     """
     pixels = rows_and_columns(edges)
-    everything, votes = np.ones((1, len(pixels[0])), bool), np.zeros(len(pixels[0]), np.float32)
+    votes = np.zeros(len(pixels[0]), np.float32)
     for annotator in annotations:
-        (matches,) = match_subsets(pixels, everything, annotator, max_dist)
+        matches = _match_all(pixels, annotator, max_dist)
         votes[matches[matches >= 0]] += 1
     certainty = np.zeros(edges.shape, np.float32)
     certainty[pixels] = votes / len(annotations)
@@ -67,3 +66,7 @@ def certainty_map(annotators: Iterable[ArrayLike], max_dist: float = 0.0075) -> 
     [1.0, 1.0, 0.5, 0.0]
     """
     return annotator_certainties(annotators, max_dist).max(axis=0)
+
+
+def _match_all(pixels: tuple[NDArray, NDArray], annotator: NDArray, max_dist: float) -> NDArray:
+    return match_subsets(pixels, np.ones((1, len(pixels[0])), bool), annotator, max_dist)[0]

@@ -1,8 +1,6 @@
 """The boundary benchmark as an mmengine metric."""
 
-from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..benchmark import Protocol, Scores, edge_counts, measure, pool, summarize, write_result
 from ..benchmark.records import Record
-from ..benchmark.threads import core_count
+from ..benchmark.threads import Backlog, core_count
 from ..io import as_edge_map, to_8bit, write_edge_map
 
 # Enough to keep up with a GPU, and each of a node's processes has as many.
@@ -53,8 +51,7 @@ class EdgeMetric(BaseMetric):
         self.output_dir, self.result_file = output_dir, result_file
         self.settings = settings
         Protocol.named(**settings)
-        self._pool: ThreadPoolExecutor | None = None
-        self._scoring: deque[Future] = deque()
+        self._backlog: Backlog | None = None
 
     @property
     def protocol(self) -> Protocol:
@@ -62,19 +59,14 @@ class EdgeMetric(BaseMetric):
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
         """Hand the images to threads, so that the model need not wait for the scorer."""
-        workers = min(core_count(), _MAX_WORKERS)
-        self._pool = self._pool or ThreadPoolExecutor(workers)
+        self._backlog = self._backlog or Backlog(self._measure, min(core_count(), _MAX_WORKERS))
         for sample in data_samples:
-            self._scoring.append(self._pool.submit(self._measure, sample))
-        while len(self._scoring) > 2 * workers:
-            self.results.append(self._scoring.popleft().result())
+            self.results.extend(self._backlog.add(sample))
 
     def evaluate(self, size: int) -> dict:
-        if self._pool:
-            self._pool.shutdown()
-        self._pool = None
-        while self._scoring:
-            self.results.append(self._scoring.popleft().result())
+        backlog, self._backlog = self._backlog, None
+        if backlog:
+            self.results.extend(backlog.finish())
         return super().evaluate(size)
 
     def _measure(self, sample: dict) -> tuple[Record, NDArray | None]:
