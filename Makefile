@@ -5,7 +5,7 @@ ORIGINAL := .venv-original
 PYTEST_ENV := OMP_NUM_THREADS=1
 PYTEST_FLAGS ?= --numprocesses 2 --dist loadfile
 
-.PHONY: install demo test lint test-original
+.PHONY: install demo test test-gpu lint test-original
 
 install: $(VENV)/.installed
 
@@ -14,6 +14,9 @@ demo: install
 
 test: install
 	$(PYTEST_ENV) $(VENV)/bin/python -m pytest $(PYTEST_FLAGS)
+
+test-gpu: install
+	$(VENV)/bin/python -m benchmarks.gpu
 
 lint: install
 	$(VENV)/bin/ruff check .

@@ -10,7 +10,7 @@ from mmseg_edge.cli.startup import heavy_imports
 from mmseg_edge.paths import default_data_root
 
 GROUPS = (
-    *("startup", "losses", "thinning", "certainty", "loading"),
+    *("startup", "losses", "thinning", "certainty", "loading", "leaks"),
     *("training", "validation", "scoring", "models", "detect", "export"),
 )
 

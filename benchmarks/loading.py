@@ -22,13 +22,13 @@ from .inputs import mosaic
 from .measuring import report
 
 CONFIG = configs_folder() / "ranked" / "ranked_swin-b_1xb1-200k_bsds-320x320.py"
-SAMPLES = 300
+SAMPLES, FRAME = 300, (720, 1280)
 
 
 def write_mosaics(root: Path, suffix: str) -> None:
     (root / "groundTruth/train").mkdir(parents=True)
     for first in range(0, 100, 10):
-        photo, labels = mosaic(720, 1280, first)
+        photo, labels = mosaic(*FRAME, first)
         mmcv.imwrite(photo[..., ::-1], str(root / f"images/train/{first}{suffix}"))
         write_annotations(root / f"groundTruth/train/{first}.mat", labels)
 

@@ -9,8 +9,9 @@ from pathlib import Path
 from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.benchmark import compare, evaluate, evaluate_folders, read_result
 from mmseg_edge.io import read_annotations, to_8bit, write_edge_map
+from mmseg_edge.io.photos import list_photos
 
-from .inputs import IMAGES, LABELS, SIZES, mosaic, named
+from .inputs import COUNTS, IMAGES, LABELS, SIZES, mosaic, named
 from .measuring import command, report
 
 
@@ -18,7 +19,7 @@ def time_folder(inferencer: EdgeInferencer, count: int, root: Path) -> None:
     soft, thin, labels = (root / each for each in ("soft", "thin", "labels"))
     labels.mkdir()
     maps, annotations = [], []
-    for image in sorted(IMAGES.glob("*.jpg"))[:count]:
+    for image in list_photos(IMAGES)[:count]:
         maps.append(to_8bit(inferencer(image, soft=True)))
         write_edge_map(soft / f"{image.stem}.png", maps[-1])
         write_edge_map(thin / f"{image.stem}.png", to_8bit(inferencer(image)), is_thin=True)
@@ -43,7 +44,7 @@ def time_folder(inferencer: EdgeInferencer, count: int, root: Path) -> None:
 
 def run(args: Namespace) -> None:
     inferencer = EdgeInferencer(device=args.device)
-    for count in 5, 100:
+    for count in COUNTS:
         with tempfile.TemporaryDirectory() as root:
             time_folder(inferencer, count, Path(root))
     jobs = {}

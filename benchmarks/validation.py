@@ -7,6 +7,7 @@ import torch
 import mmseg_edge.plugin  # noqa: F401
 from mmseg_edge.paths import configs_folder
 
+from .inputs import COUNTS
 from .measuring import report
 from .runners import quiet_runner
 
@@ -30,5 +31,5 @@ def time_validation(count: int) -> None:
 
 
 def run(args: Namespace) -> None:
-    for count in 5, 100:
+    for count in COUNTS:
         time_validation(count)

@@ -1,5 +1,8 @@
 """Importing this registers everything; it is the one name in a config's `custom_imports`."""
 
 from . import datasets, engine, models
+from .engine.runner import take_over_from_cfg
+
+take_over_from_cfg()
 
 __all__ = ["datasets", "engine", "models"]

@@ -64,8 +64,6 @@ def shrunk(data_root, tmp_path, monkeypatch):
     def load(path, steps=2):
         config = Config.fromfile(path)
         config.work_dir = str(tmp_path)
-        # Runs of one name that start in one second would share their best score.
-        config.experiment_name = os.urandom(4).hex()
         config.train_cfg.max_iters = steps
         config.model.backbone.weights = None
         if config.model.backbone.type == "SwinEncoder":

@@ -10,11 +10,30 @@ BACKBONES = {
     "resnet": {"type": "TimmEncoder", "model_name": "resnet18", "out_indices": (1, 2)},
     "swin": {"type": "SwinEncoder", "embed_dims": 24, "depths": (2, 2), "out_indices": (0, 1)},
 }
+# These keep layers that no output depends on.
+CUT_BACKBONES = {
+    "efficientnet": {
+        "type": "TimmEncoder",
+        "model_name": "test_efficientnet",
+        "out_indices": (0, 1),
+    },
+    "mobilenet": {
+        "type": "TimmEncoder",
+        "model_name": "mobilenetv3_small_050",
+        "out_indices": (0, 1),
+    },
+    "hrnet": {"type": "TimmEncoder", "model_name": "hrnet_w18_small", "out_indices": (0, 1, 2)},
+    "cut-swin": {**BACKBONES["swin"], "depths": (2, 2, 2)},
+}
 SLIDE = {"mode": "slide", "crop_size": (32, 32), "stride": (24, 24)}
 NMS = {"type": "NMSLayer"}
 
 
 def build(backbone="resnet", test_cfg=None, **head):
+    return MODELS.build(detector_config(backbone, test_cfg, **head)).eval()
+
+
+def detector_config(backbone="resnet", test_cfg=None, **head):
     head = {"type": "UPerEdgeHead", "loss_decode": {"type": "RankSortLoss"}, **head}
     if head["type"] != "HED":
         head.setdefault("channels", 8)
@@ -24,7 +43,7 @@ def build(backbone="resnet", test_cfg=None, **head):
         "test_cfg": test_cfg,
         "data_preprocessor": {"type": "SegDataPreProcessor", "size_divisor": 32},
     }
-    return MODELS.build({"type": "EdgeDetector", **config}).eval()
+    return {"type": "EdgeDetector", **config}
 
 
 @torch.no_grad()

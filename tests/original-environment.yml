@@ -13,6 +13,7 @@ dependencies:
   - setuptools<80
   - pip
   # mmseg-edge's own needs
+  - filelock>=3.32
   - numba
   - platformdirs
   - pymatreader

@@ -1,10 +1,7 @@
-"""MMSegmentation's own test script, and so its flags. It also runs in several CPU processes."""
+"""MMSegmentation's own test script, and so its flags."""
 
 import runpy
 from importlib.resources import files
 
-from mmseg_edge.engine.distributed import join_cpu_processes
-
 if __name__ == "__main__":
-    join_cpu_processes()
     runpy.run_path(str(files("mmseg") / ".mim" / "tools" / "test.py"), run_name="__main__")

@@ -8,3 +8,5 @@ _base_ = [
 
 _base_.train_dataloader.dataset.pipeline[2].method = "average"
 train_dataloader = dict(batch_size=10)
+# Maps with no NMS layer are suppressed as by RCF, which the paper follows.
+test_evaluator = dict(nms_radius=2)

@@ -7,3 +7,5 @@ _base_ = [
 ]
 
 train_dataloader = dict(batch_size=10)
+# Maps with no NMS layer are suppressed as by RCF, which the paper follows.
+test_evaluator = dict(nms_radius=2)

@@ -10,6 +10,8 @@ from mmengine.config import Config
 from mmengine.runner import Runner
 
 from ..engine.visualizer import side_by_side
+from ..engine.work_folders import save_config
+from ..io.writing import in_the_way
 from ..paths import configs_folder
 from ..prepare.scenes import write_scenes
 
@@ -31,13 +33,18 @@ def run_demo(out: Path, steps: int | None = None) -> DemoResult:
         loader.dataset.data_root = str(scenes)
     if steps is not None:
         config.train_cfg.max_iters = steps
+    # The saved config tells a later demo that it may replace what is here.
+    saved, picture = out / Path(config.filename).name, out / "demo.png"
+    for path in () if saved.exists() else (scenes, picture, *out.glob("*.pth")):
+        if path.exists():
+            raise in_the_way(path, "demo's output")
+    save_config(config, saved, replace=False)
     write_scenes(scenes, config.scene_counts)
 
     runner = Runner.from_cfg(config)
     before = runner.test()
     runner.train()
     after = runner.test()
-    picture = out / "demo.png"
     mmcv.imwrite(_picture(runner)[..., ::-1], str(picture))
     return DemoResult(before, after, picture)
 

@@ -1,5 +1,6 @@
 """From image files to pictures of their edges."""
 
+import errno
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,6 +10,8 @@ from ..io.edge_maps import read_source_marks, source_marks
 from ..io.photos import list_photos, read_photo
 from .inferencer import EdgeInferencer
 from .rendering import Rendering
+
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
 def plan_outputs(inputs: Sequence[Path], folder: Path) -> dict[Path, Path]:
@@ -43,7 +46,10 @@ def plan_outputs(inputs: Sequence[Path], folder: Path) -> dict[Path, Path]:
 def detect_files(
     inferencer: EdgeInferencer, outputs: dict[Path, Path], rendering: Rendering
 ) -> Iterator[str | None]:
-    """Write each output, and give for each in turn why it failed, or None."""
+    """Write each output, and give for each in turn why it failed, or None.
+
+    A folder that takes no more files, as on a full disk, ends it with an error.
+    """
     for image, output in outputs.items():
         try:
             if output.exists() and not _is_result_of(output, image):
@@ -53,6 +59,8 @@ def detect_files(
             picture = rendering.draw(photo, edge_map, inferencer.threshold)
             write_edge_map(output, picture, rendering.kind in ("thin", "binary"), image)
         except (OSError, ValueError) as error:
+            if getattr(error, "errno", None) in _CANNOT_WRITE:
+                raise
             yield str(error)
         else:
             yield None

@@ -3,8 +3,8 @@
 import copy
 from pathlib import Path
 
-from ..io.files import write_whole
 from ..io.model_files import portable_bytes
+from ..io.writing import clear_unfinished, write_whole
 from ..models import EdgeDetector
 from .loading import load_model
 
@@ -29,6 +29,7 @@ def export_model(
         raise FileExistsError(f"{out} exists; remove it, or choose another name")
     if half and out.suffix.lower() == ".onnx":
         raise ValueError("only a .safetensors file can have half precision")
+    clear_unfinished(out)
     if out.suffix.lower() == ".safetensors":
         if isinstance(model, EdgeDetector):
             raise ValueError("a .safetensors file is made from a model's file, not a built model")

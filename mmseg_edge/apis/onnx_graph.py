@@ -50,15 +50,32 @@ class _Prediction(nn.Module):
         self.detector, self.scale = detector, scale
 
     def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        rgb, size = image.permute(2, 0, 1)[None].float(), image.shape[:2]
+        size = image.shape[:2]
         if self.scale != 1:
             scaled = [(side * round(1000 * self.scale) + 500) // 1000 for side in size]
-            rgb = interpolate(rgb, scaled, mode="bilinear")
-        scores = self.detector.score_rgb(rgb)
+            image = _resized_as_by_opencv(image, *scaled)
+        scores = self.detector.score_rgb(image.permute(2, 0, 1)[None].float())
         if self.scale != 1:
             scores = interpolate(scores, size, mode="bilinear")
         soft = self.detector.sharpen(self.detector.calibration(scores))
         return self.detector.suppress(soft)[0, 0], soft[0, 0]
+
+
+def _resized_as_by_opencv(image: Tensor, height: int, width: int) -> Tensor:
+    """The pipelines' bilinear resize, with its 11-bit weights. A level's error shows in the map."""
+
+    def neighbours(old: int, new: int) -> tuple[Tensor, Tensor, Tensor]:
+        places = ((torch.arange(new).double() + 0.5) * old / new - 0.5).float()
+        weights = ((places - places.floor()) * 2048).round().int()
+        before = places.floor().long()
+        return before + (before < 0), before + (before < old - 1), weights
+
+    left, right, weights = neighbours(image.shape[1], width)
+    image, weights = image.int(), weights[:, None]
+    rows = (image[:, left] * (2048 - weights) + image[:, right] * weights) // 16
+    above, below, weights = neighbours(image.shape[0], height)
+    weights = weights[:, None, None]
+    return (rows[above] * (2048 - weights) // 65536 + rows[below] * weights // 65536 + 2) // 4
 
 
 def _export(prediction: _Prediction) -> bytes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .results import Result
+from .results import Result, check_same_benchmark, check_same_settings
 from .scores import Scores, counts_at_best, scores_of_totals
 
 _SCORES = ("ods", "ois", "ap")
@@ -84,14 +84,10 @@ def _named(*columns: NDArray) -> dict[str, Estimate]:
 
 
 def _check_comparable(first: Result, second: Result) -> None:
-    if alone := sorted(set(first.names) ^ set(second.names)):
-        raise ValueError(f"the results are of different images: only one has {alone[0]}")
+    check_same_benchmark(first, second)
+    check_same_settings(first, second, "thresholds", "thinning")
+    # Some maps are thin already, so one result may have no suppression.
+    if first.settings.nms and second.settings.nms:
+        check_same_settings(first, second, "nms_radius")
     if len(first.names) < 2:
         raise ValueError("one image cannot tell a difference from noise")
-    # Suppression may differ: it belongs to the maps, of which some are thin already.
-    for name in "max_dist", "thresholds", "thinning":
-        values = getattr(first.settings, name), getattr(second.settings, name)
-        if values[0] != values[1]:
-            raise ValueError(f"the results differ in {name}: {values[0]} and {values[1]}")
-    if (_by_name(first)[:, 1] != _by_name(second)[:, 1]).any():
-        raise ValueError("the results were scored against different labels")

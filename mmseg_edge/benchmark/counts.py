@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..io import as_annotations, as_edge_map, check_sizes_agree
 from .matching import match_subsets
+from .pair_limit import check_pairs
 from .pixels import unravel
 from .protocol import Protocol, lowest_values_on
 from .suppression import suppress
@@ -67,6 +68,35 @@ def find_hits(
 ) -> Hits:
     """Match an (H, W) map with (K, H, W) labels at rising `thresholds`, or the protocol's."""
     check_sizes_agree("map", edge_map.shape, annotations)
+    if thresholds is None:
+        check_matchable(edge_map, annotations, protocol)
+    pixels, predicted, steps = _predictions(edge_map, protocol, thresholds)
+
+    recalled = []
+    # The spare last column takes the -1 of unmatched labels.
+    correct = np.zeros((len(predicted), predicted.shape[1] + 1), bool)
+    for annotator in annotations:
+        matches = match_subsets(pixels, predicted, annotator, protocol.max_dist)
+        recalled.append(matches >= 0)
+        np.put_along_axis(correct, matches, True, axis=1)
+    return Hits(pixels, predicted, correct[:, :-1], np.hstack(recalled), steps)
+
+
+def check_matchable(
+    edge_map: NDArray[np.float32], annotations: NDArray[np.bool_], protocol: Protocol
+) -> None:
+    """Refuse quickly a map that is past the limit on pairs, in any of the protocol's scores."""
+    # The crisp scores leave no pixel out.
+    fullest = protocol.for_crisp_scores() if protocol.crisp else protocol
+    check_pairs(
+        edge_map, annotations, protocol.max_dist, lambda part: _predictions(part, fullest)[0]
+    )
+
+
+def _predictions(
+    edge_map: NDArray[np.float32], protocol: Protocol, thresholds: NDArray[np.float32] | None = None
+) -> tuple[tuple[NDArray, NDArray], NDArray[np.bool_], NDArray[np.intp]]:
+    """The `pixels`, `predicted` and `steps` of `Hits`."""
     if protocol.nms:
         edge_map = as_edge_map(suppress(edge_map, protocol.nms_radius))
     if thresholds is None:
@@ -87,12 +117,4 @@ def find_hits(
         predicted = predicted.compress(ever_predicted, axis=1)
     else:
         pixels, predicted = (rows, columns), np.arange(len(order)) < lengths[:, None]
-
-    recalled = []
-    # The spare last column takes the -1 of unmatched labels.
-    correct = np.zeros((len(lengths), predicted.shape[1] + 1), bool)
-    for annotator in annotations:
-        matches = match_subsets(pixels, predicted, annotator, protocol.max_dist)
-        recalled.append(matches >= 0)
-        np.put_along_axis(correct, matches, True, axis=1)
-    return Hits(pixels, predicted, correct[:, :-1], np.hstack(recalled), steps)
+    return pixels, predicted, steps

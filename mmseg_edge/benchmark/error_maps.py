@@ -4,17 +4,18 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
-from ..io import MapFolder
+from ..io import MapFolder, write_edge_map
+from ..io.writing import check_replaceable, has_mark
 from .counts import find_hits
+from .label_widths import as_lines
 from .protocol import Protocol, threshold_values
 from .results import Result
 from .scores import f_measure, recall_precision
 
 # Told apart under each common colour blindness.
 HIT, FALSE_ALARM, MISS = (0, 0, 0), (230, 97, 0), (60, 150, 255)
-_SUFFIX = ".errors.png"
+_SUFFIX, _MARK = ".errors.png", "mmseg-edge error map"
 
 
 def error_map(
@@ -37,13 +38,16 @@ def write_error_maps(out: Path, folder: MapFolder, result: Result, worst: int) -
     """Draw the images with the lowest F at the ODS threshold, in place of any drawn before."""
     nearest = np.abs(threshold_values(result.settings.thresholds) - result.threshold).argmin()
     scores = f_measure(*recall_precision(result.counts[:, :, nearest].T))
-    out.mkdir(parents=True, exist_ok=True)
-    for earlier in out.glob(f"[0-9]*_*{_SUFFIX}"):
-        earlier.unlink()
-    paths = []
-    for rank, index in enumerate(np.argsort(scores, kind="stable")[:worst], 1):
-        image = folder.read(name := result.names[index])
-        picture = error_map(image.edge_map, image.annotations, result.settings, result.threshold)
-        paths.append(out / f"{rank:0{len(str(worst))}}_{name}{_SUFFIX}")
-        Image.fromarray(picture).save(paths[-1])
+    names = [result.names[index] for index in np.argsort(scores, kind="stable")[:worst]]
+    paths = [out / f"{n:0{len(str(worst))}}_{name}{_SUFFIX}" for n, name in enumerate(names, 1)]
+    for path in paths:
+        check_replaceable(path, _MARK, "error map")
+    for name, path in zip(names, paths, strict=True):
+        image = folder.read(name)
+        labels = as_lines(image.annotations, folder.encoding.thick_labels)
+        picture = error_map(image.edge_map, labels, result.settings, result.threshold)
+        write_edge_map(path, picture, mark=_MARK)
+    for earlier in set(out.glob(f"*{_SUFFIX}")) - set(paths):
+        if has_mark(earlier, _MARK):
+            earlier.unlink()
     return paths

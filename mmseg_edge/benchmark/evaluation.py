@@ -1,5 +1,7 @@
 """Scoring a whole dataset, from arrays or from folders."""
 
+import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import fields
 from functools import partial
@@ -11,10 +13,15 @@ from numpy.typing import ArrayLike
 from tqdm import tqdm
 
 from ..io import Encoding, Look, MapFolder, as_annotations, check_looks, check_sizes_agree, naming
+from ..io.map_folders import LabelledMap
+from .counts import check_matchable
+from .label_widths import as_lines
 from .protocol import Protocol
 from .records import Record, measure
 from .results import Result, pool
 from .threads import in_threads
+
+_NYUD_NAME, _NYUD_SHAPE = re.compile(r"img_[56]\d{3}"), (425, 560)
 
 
 def evaluate(
@@ -52,10 +59,11 @@ def evaluate(
             labels = encoding.annotations(as_annotations(annotators))
             check_sizes_agree("map", edge_map.shape, labels)
             encoding.check_polarity(edge_map, labels)
+            labels = as_lines(labels, encoding.thick_labels)
             return measure(str(index), edge_map, labels, protocol), look
 
     scored = list(in_threads(score, enumerate(zip_longest(maps, annotations)), workers))
-    check_looks(look for _, look in scored)
+    check_looks({f"image {record.name}": look for record, look in scored})
     return pool([record for record, _ in scored], protocol)
 
 
@@ -69,19 +77,28 @@ def evaluate_folders(
 ) -> Result:
     """`evaluate` for a folder of maps and one of labels. Every file is checked first.
 
-    With `only`, just the images of those names are scored. The labels of a prepared NYUD bring
-    its protocol.
+    With `only`, just the images of those names are scored. NYUD's labels bring its protocol.
     """
-    if Path(annotations).absolute().parts[-3:-1] == ("nyud", "groundTruth"):
-        settings = {"protocol": "nyud", **settings}
-    protocol, encoding = split_settings(settings)
+    _, encoding = split_settings(settings)
     folder = MapFolder(maps, annotations, encoding, only)
+    protocol, _ = split_settings({"protocol": _usual_protocol(folder, annotations), **settings})
     progress = partial(tqdm, total=len(folder.files), unit="image", disable=None, leave=False)
 
-    images = progress(in_threads(folder.read, folder.files, workers), "Checking")
-    looks, are_thin = zip(*((image.look, image.is_thin) for image in images), strict=True)
+    def read(name: str) -> LabelledMap:
+        image = folder.read(name)
+        with naming(" or ".join(map(str, folder.files[name][1]))):
+            return image._replace(annotations=as_lines(image.annotations, encoding.thick_labels))
+
+    def check(name: str) -> tuple[Look, bool]:
+        image = read(name)
+        with naming(folder.files[name][0]):
+            check_matchable(image.edge_map, image.annotations, protocol.for_map(image.is_thin))
+        return image.look, image.is_thin
+
+    checked = progress(in_threads(check, folder.files, workers), "Checking")
+    looks, are_thin = zip(*checked, strict=True)
     with naming(maps):
-        check_looks(looks)
+        check_looks(dict(zip((path.name for path, _ in folder.files.values()), looks, strict=True)))
     if protocol.nms and any(are_thin) and not all(are_thin):
         unmarked, _ = list(folder.files.values())[are_thin.index(False)]
         raise ValueError(
@@ -91,11 +108,25 @@ def evaluate_folders(
     protocol = protocol.for_map(all(are_thin))
 
     def score(name: str) -> Record:
-        image = folder.read(name)
+        image = read(name)
         with naming(folder.files[name][0]):
             return measure(name, image.edge_map, image.annotations, protocol)
 
     return pool(list(progress(in_threads(score, folder.files, workers), "Scoring")), protocol)
+
+
+def _usual_protocol(folder: MapFolder, labels: str | Path) -> str:
+    """NYUD is known by its images' names and size or, by whichever path, as a prepared dataset."""
+    if all(map(_NYUD_NAME.fullmatch, folder.files)):
+        first = folder.read(next(iter(folder.files)))
+        if first.edge_map.shape == _NYUD_SHAPE:
+            return "nyud"
+    for path in Path(os.path.abspath(labels)), Path(labels).resolve():
+        # Behind a link its folder may have any name, but only NYUD has a trainval.
+        is_nyud = path.parent.parent.name == "nyud" or (path.parent / "trainval").is_dir()
+        if path.parent.name == "groundTruth" and is_nyud:
+            return "nyud"
+    return "bsds"
 
 
 def split_settings(settings: dict[str, Any]) -> tuple[Protocol, Encoding]:

@@ -28,6 +28,14 @@ def check_max_dist(max_dist: float) -> None:
         )
 
 
+def too_many_pairs(radius: float) -> ValueError:
+    """The error for a matching past `MAX_PAIRS`."""
+    return ValueError(
+        f"more than {MAX_PAIRS:,} pairs of pixels lie within {radius:.0f} pixels of each other; "
+        "lower max_dist or the image's size"
+    )
+
+
 def match_subsets(
     candidates: tuple[NDArray, ...],
     subsets: NDArray[np.bool_],
@@ -62,10 +70,7 @@ def match_subsets(
 
     starts = _count_pairs(numbers.ravel(), subsets.shape[1], corners, offsets)
     if starts[-1] > 2 * MAX_PAIRS:
-        raise ValueError(
-            f"more than {MAX_PAIRS:,} pairs of pixels lie within {radius:.0f} pixels of each "
-            "other; lower max_dist or the image's size"
-        )
+        raise too_many_pairs(radius)
     return assign_subsets(_list_pairs(numbers.ravel(), starts, corners, offsets, costs), subsets)
 
 

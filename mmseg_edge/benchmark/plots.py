@@ -1,7 +1,8 @@
 """The precision-recall figure of edge detection papers."""
 
+import io
 from collections.abc import Sequence
-from itertools import cycle, product
+from itertools import combinations, cycle, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +12,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from .matlab_files import CURVE_FILE, read_matlab_curve
+from ..io import naming
+from ..io.writing import check_replaceable, write_whole
+from .matlab_files import CURVE_FILE, IMAGES_FILE, read_matlab_curve
 from .result_files import read_result
+from .results import check_same_benchmark
 from .scores import best_point
 
 FIGURE_SUFFIXES = (".png", ".pdf", ".svg")
+_MARK = "mmseg-edge plot"
 # The precision of a threshold that keeps next to nothing is noise, or 0 / 0.
 _LOWEST_RECALL = 0.01
 
@@ -30,7 +35,7 @@ class Curve(NamedTuple):
 
 def read_curve(path: str | Path, name: str | None = None) -> Curve:
     """Read our JSON, MATLAB's `eval_bdry_thr.txt`, or the folder that holds the latter."""
-    path = Path(path) / CURVE_FILE if Path(path).is_dir() else Path(path)
+    path = _curve_file(Path(path))
     if path.suffix.lower() == ".json":
         result = read_result(path)
         return Curve(name or path.stem, result.recall, result.precision)
@@ -38,6 +43,29 @@ def read_curve(path: str | Path, name: str | None = None) -> Curve:
     stem = path.stem.removesuffix("_bdry_thr")
     default = path.absolute().parent.name if stem == "eval" else stem
     return Curve(name or default, *read_matlab_curve(path))
+
+
+def check_one_benchmark(paths: Sequence[Path]) -> None:
+    """Refuse curves of different datasets. MATLAB's files tell at most their number of images."""
+    results = {path: read_result(path) for path in paths if path.suffix.lower() == ".json"}
+    for first, second in combinations(results, 2):
+        with naming(f"{first} and {second}"):
+            check_same_benchmark(results[first], results[second])
+    sizes = {len(result.names): path for path, result in results.items()}
+    for path in map(_curve_file, paths):
+        if path.name == CURVE_FILE and (images := path.with_name(IMAGES_FILE)).is_file():
+            sizes[sum(bool(line.strip()) for line in images.read_bytes().splitlines())] = path
+    if len(sizes) > 1:
+        raise ValueError(", but ".join(f"{path} has {n} images" for n, path in sizes.items()))
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    """Write a figure whole, in place of nothing but an earlier one."""
+    check_replaceable(path, _MARK, "figure of `plot`")
+    kind, contents = path.suffix.lower()[1:], io.BytesIO()
+    metadata = {"Software" if kind == "png" else "Creator": _MARK}
+    figure.savefig(contents, format=kind, bbox_inches="tight", metadata=metadata)
+    write_whole(path, contents.getvalue())
 
 
 def plot_curves(curves: Sequence[Curve], title: str | None = None) -> Figure:
@@ -63,6 +91,10 @@ def plot_curves(curves: Sequence[Curve], title: str | None = None) -> Figure:
     for text in legend.get_texts():
         text.set_parse_math(False)
     return figure
+
+
+def _curve_file(path: Path) -> Path:
+    return path / CURVE_FILE if path.is_dir() else path
 
 
 def _draw_background(axes: Axes) -> None:

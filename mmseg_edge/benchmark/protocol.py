@@ -10,7 +10,12 @@ from .matching import check_max_dist
 
 MAX_THRESHOLDS = 1000
 MAX_NMS_RADIUS = 100
-_NAMED_TOLERANCES = {"bsds": 0.0075, "nyud": 0.011, "multicue": 0.0075}
+# NYUD's radius is that of EDTER's scripts, which RankED uses.
+_NAMED: dict[str, dict[str, Any]] = {
+    "bsds": {},
+    "nyud": {"max_dist": 0.011, "nms_radius": 2},
+    "multicue": {},
+}
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,19 @@ class Protocol:
         >>> Protocol.named("nyud", nms=False).max_dist
         0.011
         """
-        if protocol.lower() not in _NAMED_TOLERANCES:
-            raise ValueError(f"the protocols are {', '.join(_NAMED_TOLERANCES)}, not {protocol!r}")
-        return cls(**{"max_dist": _NAMED_TOLERANCES[protocol.lower()], **settings})
+        if protocol.lower() not in _NAMED:
+            raise ValueError(f"the protocols are {', '.join(_NAMED)}, not {protocol!r}")
+        return cls(**{**_NAMED[protocol.lower()], **settings})
+
+    def describe(self) -> str:
+        """Every setting that ODS, OIS and AP depend on.
+
+        >>> Protocol.named("nyud").describe()
+        'tolerance 0.011, 99 thresholds, NMS of radius 2, thinning'
+        """
+        nms = f"NMS of radius {self.nms_radius}" if self.nms else "no NMS"
+        thinning = "thinning" if self.thinning else "no thinning"
+        return f"tolerance {self.max_dist:g}, {self.thresholds} thresholds, {nms}, {thinning}"
 
     def for_map(self, is_thin: bool) -> "Protocol":
         """These settings, less suppression for a map that is known to have had it."""

@@ -3,7 +3,9 @@
 Shapes: T thresholds. Counts are (4, T), as `edge_counts` returns them.
 """
 
+import hashlib
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,19 @@ from .suppression import crispness
 CERTAINTY_LEVELS = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 
 
+class LabelSummary(NamedTuple):
+    """How many annotators an image has, and a hash of their pixels that ignores their order."""
+
+    annotators: int
+    digest: str
+
+    @classmethod
+    def of(cls, annotations: NDArray[np.bool_]) -> "LabelSummary":
+        packed = sorted(np.packbits(each).tobytes() for each in annotations)
+        digest = hashlib.sha256(b"".join([repr(annotations.shape).encode(), *packed]))
+        return cls(len(annotations), digest.hexdigest()[:16])
+
+
 @dataclass(frozen=True)
 class Record:
     """One image's counts.
@@ -28,6 +43,7 @@ class Record:
         by_certainty: For each of `CERTAINTY_LEVELS`, if the protocol asks for them.
         crisp: With neither suppression nor thinning, if the protocol asks for them.
         crispness: The share of the map's sum that survives suppression; None for an empty map.
+        labels: What it was scored against.
     """
 
     name: str
@@ -36,6 +52,7 @@ class Record:
     by_certainty: list[NDArray[np.int64]]
     crisp: NDArray[np.int64] | None
     crispness: float | None
+    labels: LabelSummary
 
 
 def measure(
@@ -50,4 +67,5 @@ def measure(
     if protocol.crisp:
         crisp = find_hits(edge_map, annotations, protocol.for_crisp_scores()).counts()
         sharpness = crispness(edge_map)
-    return Record(name, protocol.nms, hits.counts(), by_certainty, crisp, sharpness)
+    labels = LabelSummary.of(annotations)
+    return Record(name, protocol.nms, hits.counts(), by_certainty, crisp, sharpness, labels)

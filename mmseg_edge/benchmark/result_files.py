@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 
 from ..io import decoding, naming
-from ..io.files import write_whole
+from ..io.files import normalized
+from ..io.writing import check_replaceable, write_whole
 from .bootstrap import intervals
 from .protocol import Protocol
+from .records import LabelSummary
 from .results import Result
 from .scores import Scores
 
@@ -18,8 +20,14 @@ FORMAT_VERSION = 1
 _MORE_COUNTS = ("crisp_counts", "certainty_counts")
 
 
+def check_result_path(path: str | Path) -> None:
+    """Refuse to replace any file but an earlier result."""
+    check_replaceable(Path(path), '"max_recall":', "result")
+
+
 def write_result(path: str | Path, result: Result) -> None:
     """Write a result with its intervals and each image's scores, creating the folder."""
+    check_result_path(path)
     images = zip(result.images.items(), result.counts.tolist(), strict=True)
     contents = {
         "format_version": FORMAT_VERSION,
@@ -31,6 +39,8 @@ def write_result(path: str | Path, result: Result) -> None:
         "average_crispness": result.average_crispness,
         "images": [{"name": name, **best._asdict(), "counts": n} for (name, best), n in images],
     }
+    if result.labels:
+        contents["labels"] = [result.labels[name]._asdict() for name in result.names]
     for name in _MORE_COUNTS:
         if (counts := getattr(result, name)) is not None:
             contents[name] = counts.tolist()
@@ -50,13 +60,17 @@ def read_result(path: str | Path) -> Result:
             raise ValueError(f"has format {contents['format_version']}; upgrade mmseg-edge")
         with decoding():
             further: Any = {key: np.array(contents[key]) for key in _MORE_COUNTS if key in contents}
+            names = tuple(normalized(image["name"]) for image in contents["images"])
+            if "labels" in contents:
+                labels = (LabelSummary(**each) for each in contents["labels"])
+                further["labels"] = dict(zip(names, labels, strict=True))
             return Result(
                 **vars(_scores(contents)),
                 settings=Protocol(**contents["settings"]),
                 by_certainty={each["level"]: _scores(each) for each in contents["by_certainty"]},
                 crisp=_scores(contents["crisp"]) if contents["crisp"] else None,
                 average_crispness=contents["average_crispness"],
-                names=tuple(image["name"] for image in contents["images"]),
+                names=names,
                 counts=np.array([image["counts"] for image in contents["images"]], np.int64),
                 **further,
             )

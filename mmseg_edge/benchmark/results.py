@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .protocol import Protocol
-from .records import CERTAINTY_LEVELS, Record
+from .records import CERTAINTY_LEVELS, LabelSummary, Record
 from .scores import Point, Scores, best_point, recall_precision, summarize
 
 
@@ -26,6 +26,7 @@ class Result(Scores):
         counts: (N, 4, T), what `edge_counts` gives for each.
         crisp_counts: The same behind `crisp`, or None.
         certainty_counts: (N, 6, 4, T), the same behind `by_certainty`, or None.
+        labels: Each image's `LabelSummary`, or None from a file that has none.
     """
 
     settings: Protocol = field(repr=False)
@@ -36,12 +37,22 @@ class Result(Scores):
     counts: NDArray[np.int64] = field(repr=False, compare=False)
     crisp_counts: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
     certainty_counts: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
+    labels: dict[str, LabelSummary] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def images(self) -> dict[str, Point]:
         """Each image's own best threshold, with its recall, precision and F."""
         points = (best_point(*recall_precision(each)) for each in self.counts)
         return dict(zip(self.names, points, strict=True))
+
+    def describe(self) -> str:
+        """What was scored, and by which protocol."""
+        images = f"{len(self.names)} image{'s' * (len(self.names) > 1)}"
+        if self.labels:
+            counts = [each.annotators for each in self.labels.values()]
+            span = " to ".join(map(str, sorted({min(counts), max(counts)})))
+            images += f", {span} annotator{'s' * (span != '1')} each ({sum(counts)} in all)"
+        return f"{images}, {self.settings.describe()}"
 
     def as_crisp(self) -> "Result":
         """The crisp scores as a result of their own, such as for `compare`."""
@@ -56,6 +67,28 @@ class Result(Scores):
             raise ValueError(f"the result has no counts at certainty {level}; see --by-certainty")
         counts = self.certainty_counts[:, CERTAINTY_LEVELS.index(level)]
         return replace(self, **vars(self.by_certainty[level]), counts=counts)
+
+
+def check_same_benchmark(first: Result, second: Result) -> None:
+    """Refuse results of different images, labels or tolerances."""
+    if alone := sorted(set(first.names) ^ set(second.names)):
+        raise ValueError(f"the results are of different images: only one has {alone[0]}")
+    check_same_settings(first, second, "max_dist")
+    places = {name: place for place, name in enumerate(second.names)}
+    for own, name in enumerate(first.names):
+        other = places[name]
+        if first.counts[own, 1, 0] != second.counts[other, 1, 0] or (
+            first.labels and second.labels and first.labels[name] != second.labels[name]
+        ):
+            raise ValueError(f"the results were scored against different labels, as for {name}")
+
+
+def check_same_settings(first: Result, second: Result, *names: str) -> None:
+    """Refuse results that differ in these fields of their protocols."""
+    for name in names:
+        values = getattr(first.settings, name), getattr(second.settings, name)
+        if values[0] != values[1]:
+            raise ValueError(f"the results differ in {name}: {values[0]} and {values[1]}")
 
 
 def pool(records: Sequence[Record], protocol: Protocol) -> Result:
@@ -75,4 +108,5 @@ def pool(records: Sequence[Record], protocol: Protocol) -> Result:
         counts=np.stack([record.counts for record in records]),
         crisp_counts=np.array(crisp) if crisp else None,
         certainty_counts=np.array(by_certainty) if by_certainty else None,
+        labels={record.name: record.labels for record in records},
     )

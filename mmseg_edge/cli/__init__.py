@@ -1,8 +1,11 @@
 """The `mmseg-edge` command. Sub-commands import what they need only when they run."""
 
 import argparse
+import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from .. import __version__
 from . import compare, configs, demo, detect, evaluate, export, plot, prepare, reproduce
@@ -31,10 +34,24 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     args = parser.parse_args(argv)
     try:
-        args.run(args)
+        with _cleaning_up_when_terminated():
+            args.run(args)
     except (OSError, ValueError) as error:
         print(f"mmseg-edge: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+@contextmanager
+def _cleaning_up_when_terminated() -> Iterator[None]:
+    """Let `kill` unwind as Ctrl-C does, so that it leaves no unfinished files or stray runs."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

@@ -29,7 +29,12 @@ def run(args: Namespace) -> None:
     if first.crisp_counts is not None and second.crisp_counts is not None:
         pairs["\nCrisp\n"] = first.as_crisp(), second.as_crisp()
     tables = [heading + _differences(*pair) for heading, pair in pairs.items()]
-    print(f"A: {args.first}\nB: {args.second}\n{len(first.names)} images\n")
+    print(f"A: {args.first}: {first.describe()}\nB: {args.second}: {second.describe()}")
+    is_known = first.labels and second.labels
+    print(
+        "The same labels" if is_known else "A file has no hash of its labels; their sizes agree",
+        end="\n\n",
+    )
     print("         A       B    A - B  95% paired interval", *tables, sep="\n")
     if len(first.names) < _FEW_IMAGES:
         print(f"\nWith under {_FEW_IMAGES} images, these intervals are often too narrow.")

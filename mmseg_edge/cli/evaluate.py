@@ -51,6 +51,9 @@ def run(args: Namespace) -> None:
 
 
 def _check_outputs(args: Namespace) -> None:
+    from ..benchmark.matlab_files import check_matlab_folder
+    from ..benchmark.result_files import check_result_path
+
     if args.worst < 1:
         raise ValueError(f"--worst must be 1 or more, not {args.worst}")
     if args.json and (args.json.suffix.lower() != ".json" or args.json.is_dir()):
@@ -58,6 +61,10 @@ def _check_outputs(args: Namespace) -> None:
     for folder in args.matlab, args.error_maps:
         if folder and folder.is_file():
             raise ValueError(f"{folder} is a file, but must be a folder")
+    if args.json:
+        check_result_path(args.json)
+    if args.matlab:
+        check_matlab_folder(args.matlab)
     if args.error_maps and (
         args.error_maps.resolve() == args.maps.resolve()
         or args.error_maps.resolve().is_relative_to(args.ground_truth.resolve())
@@ -77,14 +84,7 @@ def _print_images(result: "Result") -> None:
 def _print_scores(result: "Result") -> None:
     from ..benchmark import intervals
 
-    settings = result.settings
-    print(
-        f"{len(result.names)} images, tolerance {settings.max_dist:g}",
-        f"{settings.thresholds} thresholds",
-        f"NMS of radius {settings.nms_radius}" if settings.nms else "no NMS",
-        "thinning" if settings.thinning else "no thinning",
-        sep=", ",
-    )
+    print(result.describe())
     notes = f"at threshold {result.threshold:.3f}", "", f"up to recall {result.max_recall:.3f}"
     for (name, (value, low, high)), note in zip(intervals(result).items(), notes, strict=True):
         print(f"{name.upper():3} {value:.4f}  95% in [{low:.4f}, {high:.4f}]  {note}".rstrip())

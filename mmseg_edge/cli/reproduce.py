@@ -32,9 +32,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--cfg-options", nargs="+", default=[], metavar="KEY=VALUE", help="override every config")
 
     add = parser.add_argument_group("several GPUs").add_argument
-    add("--launcher", choices=["none", "pytorch", "slurm"], default="none")
-    add("--gpus", type=int, default=1, help="how many processes to start")
-    add("--gpus-per-node", type=int, help="for Slurm (default: all on one node)")
+    add("--gpus", type=int, default=1, help="how many to use, for as many runs side by side")
+    add("--launcher", choices=["none", "pytorch", "slurm"], default="none", help="slurm uses srun")
+    add("--gpus-per-run", type=int, default=1, help="split each run's batch; changes the recipe")
+    add("--gpus-per-node", type=int, help="for Slurm, of one run (default: all on one node)")
     add("--srun-args", default="", help="for Slurm, as in --srun-args='-p gpu'")
 
 
@@ -70,7 +71,7 @@ def _run(args: Namespace, output: TextIO) -> None:
         table,
         replace(SCALES[args.scale], **counts),
         args.work_dir,
-        Launcher(args.launcher, args.gpus, args.gpus_per_node, args.srun_args),
+        Launcher(args.launcher, args.gpus, args.gpus_per_run, args.gpus_per_node, args.srun_args),
         _parse_options(args.cfg_options),
         split="val" if args.val else None,
     )

@@ -17,13 +17,18 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--max-dist", type=float, help="tolerance, as a share of the diagonal (bsds: 0.0075)")
     add("--thresholds", type=int, help="how many to try (default: 99)")
     add("--no-nms", dest="nms", action="store_false", help="the maps are thin already")
-    add("--nms-radius", type=int, help="in pixels (default: 1)")
+    add("--nms-radius", type=int, help="in pixels (bsds: 1, nyud: 2)")
     add("--no-thinning", dest="thinning", action="store_false", help="keep each map's thickness")
 
     add = parser.add_argument_group("unusual files", argument_default=SUPPRESS).add_argument
     add("--map-polarity", choices=["bright", "dark"], help="what edges are in the maps")
     add("--label-polarity", choices=["bright", "dark"], help="what edges are in the labels")
     add("--map-scale", type=float, help="the maps' value of full strength, such as 1 or 255")
+    add(
+        "--thick-labels",
+        choices=["thin", "keep"],
+        help="score labels wider than a pixel by their centre lines, or as they are",
+    )
 
 
 def given_settings(args: Namespace) -> dict[str, Any]:

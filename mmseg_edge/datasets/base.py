@@ -3,10 +3,22 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 from mmengine.dataset import BaseDataset
+from numpy.typing import NDArray
 
 from ..benchmark import Protocol
-from ..io import Labels, Sample
+from ..benchmark.label_widths import as_lines
+from ..io import Labels, Sample, naming
+
+
+class DrawnLabels(Labels):
+    """Labels of any pen width, which training, calibration and scores all see as centre lines."""
+
+    def annotations(self, shape: tuple[int, ...] | None = None) -> NDArray[np.bool_]:
+        masks = super().annotations(shape)
+        with naming(" or ".join(map(str, self.paths))):
+            return as_lines(masks, "thin")
 
 
 class EdgeDataset(BaseDataset):
@@ -35,8 +47,11 @@ class EdgeDataset(BaseDataset):
     ) -> None:
         self.splits = [split] if isinstance(split, str) else list(split)
         tolerance = {} if max_dist is None else {"max_dist": max_dist}
-        self.max_dist = Protocol.named(self.protocol, **tolerance).max_dist
+        protocol = Protocol.named(self.protocol, **tolerance)
+        self.max_dist = protocol.max_dist
         metainfo = {**(metainfo or {}), "max_dist": self.max_dist}
+        if protocol.nms_radius != Protocol.nms_radius:
+            metainfo.setdefault("nms_radius", protocol.nms_radius)
         super().__init__(data_root=str(data_root), metainfo=metainfo, **kwargs)
 
     def samples(self, split: str) -> Iterable[Sample]:
@@ -45,7 +60,7 @@ class EdgeDataset(BaseDataset):
 
     def describe(self, sample: Sample) -> dict:
         """What the pipeline starts from."""
-        return {"img_path": str(sample.image), "labels": Labels(sample.labels)}
+        return {"img_path": str(sample.image), "labels": DrawnLabels(sample.labels)}
 
     def load_data_list(self) -> list[dict]:
         samples = list(dict.fromkeys(each for split in self.splits for each in self.samples(split)))

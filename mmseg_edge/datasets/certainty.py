@@ -1,7 +1,7 @@
 """Certainties for training, computed once."""
 
 import hashlib
-import uuid
+import io
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from ..benchmark import annotator_certainties
+from ..io.writing import write_whole
 from .strokes import Strokes
 
 # Raise this whenever `annotator_certainties` starts to give other values.
@@ -65,8 +66,6 @@ class CertaintyMap(BaseTransform):
         except (FileNotFoundError, EOFError, ValueError):
             values = annotator_certainties(strokes.masks(), max_dist).ravel()[strokes.pixels]
         # Other workers may be reading, so the file appears only once it is whole.
-        self.cache_dir.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_stem(uuid.uuid4().hex)
-        np.save(unfinished, values)
-        unfinished.replace(path)
+        np.save(contents := io.BytesIO(), values)
+        write_whole(path, contents.getvalue())
         return values

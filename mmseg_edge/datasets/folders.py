@@ -6,8 +6,8 @@ from typing import Any
 
 from mmseg.registry import DATASETS
 
-from ..io import Labels, Sample, list_samples, read_pairs
-from .base import EdgeDataset
+from ..io import Encoding, Labels, Sample, list_samples, read_pairs
+from .base import DrawnLabels, EdgeDataset
 
 
 @DATASETS.register_module()
@@ -23,6 +23,8 @@ class EdgeFolderDataset(EdgeDataset):
         label_polarity: "dark" for black lines on white.
         soft_labels: Each image has one grey map of strengths, such as its annotators' mean.
         label_threshold: Cut grey labels at this strength, and take them as binary ones.
+        thick_labels: "thin" reduces strokes that are wider than a pixel to their centre lines.
+            "keep" leaves them, as a public benchmark's scores require.
         **kwargs: Those of `EdgeDataset`.
     """
 
@@ -36,8 +38,11 @@ class EdgeFolderDataset(EdgeDataset):
         label_polarity: str | None = None,
         soft_labels: bool = False,
         label_threshold: float | None = None,
+        thick_labels: str = "thin",
         **kwargs: Any,
     ) -> None:
+        Encoding(thick_labels=thick_labels)
+        self.label_type = Labels if thick_labels == "keep" else DrawnLabels
         self.images, self.labels, self.pair_list = images, labels, pair_list
         self.label_format = label_polarity, soft_labels, label_threshold
         super().__init__(str(Path(data_root).expanduser()), split, **kwargs)
@@ -54,4 +59,5 @@ class EdgeFolderDataset(EdgeDataset):
         return read_pairs(path(self.pair_list), *folders)
 
     def describe(self, sample: Sample) -> dict:
-        return {**super().describe(sample), "labels": Labels(sample.labels, *self.label_format)}
+        labels = self.label_type(sample.labels, *self.label_format)
+        return {**super().describe(sample), "labels": labels}

@@ -6,6 +6,8 @@ from typing import Any, ClassVar
 from mmseg.registry import DATASETS
 
 from ..io import Labels, Sample, list_samples, listed, read_names, split_folders
+from ..io.files import list_files
+from ..io.suffixes import KNOWN_SUFFIXES
 from ..paths import default_data_root
 from ..prepare import RECIPES
 from ..prepare.multicue import FOLDS, TASKS
@@ -39,7 +41,15 @@ class PreparedDataset(EdgeDataset):
         return self.pair(*split_folders(Path(), split))
 
     def describe(self, sample: Sample) -> dict:
-        return {**super().describe(sample), "source": f"{self.recipe}/{sample.image.stem}"}
+        # A benchmark's labels are matched exactly as they were published.
+        labels, source = Labels(sample.labels), f"{self.recipe}/{sample.image.stem}"
+        return {**super().describe(sample), "labels": labels, "source": source}
+
+    def is_as_published(self) -> bool:
+        """Whether each part that is there has the published number of images."""
+        parts = {self.root / name: part for name, part in RECIPES[self.recipe].parts.items()}
+        present = filter(Path.is_dir, parts)
+        return all(len(list_files(each, KNOWN_SUFFIXES)) == parts[each].count for each in present)
 
     def part(self, folder: str | Path) -> Path:
         """One of the dataset's folders, or an error that says where to get it."""

@@ -1,4 +1,4 @@
-"""The registered metric, hooks, visualiser and wrappers."""
+"""The registered metric, hooks, schedule, visualiser and wrappers."""
 
 from .bfloat16 import BFloat16OptimWrapper
 from .calibration_hook import CalibrationHook
@@ -7,6 +7,8 @@ from .data_check_hook import DataCheckHook
 from .distributed import DeviceNeutralDataParallel
 from .memory_hook import MemoryReuseHook
 from .metric import EdgeMetric
+from .runner import EdgeRunner
+from .schedules import RelativeStepLR
 from .visualizer import EdgeVisualizer
 
 __all__ = [
@@ -15,7 +17,9 @@ __all__ = [
     "DataCheckHook",
     "DeviceNeutralDataParallel",
     "EdgeMetric",
+    "EdgeRunner",
     "EdgeVisualizer",
     "MemoryReuseHook",
+    "RelativeStepLR",
     "SafeCheckpointHook",
 ]

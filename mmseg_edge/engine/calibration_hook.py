@@ -99,11 +99,11 @@ class CalibrationHook(Hook):
         for sample in samples:
             model.set_prediction(sample, calibration(sample.pred_broad_map.data))
         maps = [sample.pred_edge_map.data[0].cpu() for sample in samples]
-        protocol = dataset_protocol(dataset.metainfo, self.settings).for_map(
-            samples[0].edge_is_thin
-        )
-        # An untrained model's maps can look like anything.
-        encoding = Encoding(map_polarity="bright", label_polarity="bright", map_scale=1)
+        # The threshold is for `detect`, whose suppression is the same for every dataset.
+        protocol = dataset_protocol(dataset.metainfo, {"nms_radius": 1, **self.settings})
+        protocol = protocol.for_map(samples[0].edge_is_thin)
+        # An untrained model's maps can look like anything, and the dataset has read the labels.
+        encoding = Encoding("bright", "bright", map_scale=1, thick_labels="keep")
         result = evaluate(maps, annotations, **asdict(protocol), **asdict(encoding))
         calibration.threshold.fill_(result.threshold)
         runner.logger.info(

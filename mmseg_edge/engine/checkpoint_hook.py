@@ -11,7 +11,8 @@ from mmengine.hooks import CheckpointHook
 from mmengine.runner import Runner
 from mmseg.registry import HOOKS
 
-from ..io.files import write_whole
+from ..io.writing import write_whole
+from .work_folders import POINTER
 
 _BACKEND = "mmseg_edge_atomic"
 
@@ -39,19 +40,20 @@ class SafeCheckpointHook(CheckpointHook):
         **kwargs: Those of `CheckpointHook`.
     """
 
+    best_ckpt_path: Any
+
     def __init__(self, overwrite: bool = False, **kwargs: Any) -> None:
         super().__init__(backend_args={"backend": _BACKEND}, **kwargs)
         self.overwrite = overwrite
 
     def before_train(self, runner: Runner) -> None:
-        is_used = Path(runner.work_dir, "last_checkpoint").exists()
-        if is_used and runner.iter == 0 and not self.overwrite:
-            raise FileExistsError(
-                f"{runner.work_dir} holds the checkpoints of an earlier run. Go on from them with "
-                "--resume, choose another --work-dir, or remove that folder"
-            )
         super().before_train(runner)
         self.file_backend = _AtomicBackend(runner.message_hub.get_info("superseded") or ())
+        # The best checkpoints so far have moved with the folder, and the originals are not ours.
+        if getattr(self, "best_ckpt_path", None):
+            self.best_ckpt_path = self._own(self.best_ckpt_path)
+        for score, path in getattr(self, "best_ckpt_path_dict", {}).items():
+            self.best_ckpt_path_dict[score] = path and self._own(path)
         # With this set, a new best score goes into a checkpoint to resume from as well.
         self.last_ckpt = ""
         # A step's checkpoint comes before its validation, which the kill may have cut short.
@@ -59,6 +61,14 @@ class SafeCheckpointHook(CheckpointHook):
         is_due = runner.iter % loop.val_interval == 0 or runner.iter == runner.max_iters
         if runner.iter >= loop.val_begin and is_due and self.save_best and not self.by_epoch:
             runner.val_loop.run()
+
+    def before_save_checkpoint(self, runner: Runner, checkpoint: dict) -> None:
+        # EMAHook leaves its weights on the GPU, where `torch.load` would then want to put them.
+        for weights in checkpoint["state_dict"], checkpoint.get("ema_state_dict", {}):
+            weights.update({name: value.cpu() for name, value in weights.items()})
+
+    def _own(self, path: str) -> str:
+        return os.path.join(self.out_dir, Path(path).name)
 
     def _save_checkpoint_with_step(self, runner: Runner, step: int, meta: dict) -> None:
         def path(step: int) -> str:
@@ -82,9 +92,7 @@ class SafeCheckpointHook(CheckpointHook):
             backend_args=self.backend_args,
         )
         if is_main_process():
-            self.file_backend.put(self.last_ckpt.encode(), Path(runner.work_dir, "last_checkpoint"))
-            for each in map(Path, superseded):
-                # A run may have been resumed from another's folder, which must stay as it is.
-                if each.parent == Path(self.out_dir):
-                    each.unlink(missing_ok=True)
+            self.file_backend.put(self.last_ckpt.encode(), Path(runner.work_dir, POINTER))
+            for each in superseded:
+                Path(self._own(each)).unlink(missing_ok=True)
         superseded.clear()

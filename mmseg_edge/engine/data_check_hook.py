@@ -2,20 +2,17 @@
 
 from pathlib import Path
 
-import numpy as np
 from mmengine.dist import master_only
 from mmengine.hooks import Hook
 from mmengine.runner import Runner
 from mmseg.registry import DATASETS, HOOKS
 
-from ..benchmark import thin
+from ..benchmark.label_widths import as_lines
 from ..benchmark.threads import in_threads
-from ..io import listed
+from ..io import listed, naming
 from ..io.duplicates import find_duplicates
 from ..io.photos import read_photo
-
-# In pixels, on average. No pen is wider.
-_WIDEST_STROKE = 10
+from .samples import samples_of
 
 
 @HOOKS.register_module()
@@ -35,10 +32,10 @@ class DataCheckHook(Hook):
 
     @master_only
     def before_train(self, runner: Runner) -> None:
-        training, held_out = _samples(runner.train_dataloader.dataset), {}
+        training, held_out = samples_of(runner.train_dataloader.dataset), {}
         _check_own_files(training)
         if runner.val_loop is not None:
-            held_out["validation"] = _samples(runner.val_dataloader.dataset)
+            held_out["validation"] = samples_of(runner.val_dataloader.dataset)
             # Merged labels refuse this.
             held_out["validation"][0]["labels"].annotations()
             _check_own_files(held_out["validation"])
@@ -46,7 +43,7 @@ class DataCheckHook(Hook):
             return
         if loader := runner.cfg.get("test_dataloader"):
             try:
-                held_out["test"] = _samples(DATASETS.build(loader.dataset))
+                held_out["test"] = samples_of(DATASETS.build(loader.dataset))
             except FileNotFoundError as error:
                 runner.logger.warning(f"There is no test set to check, or to score later: {error}")
 
@@ -58,33 +55,21 @@ class DataCheckHook(Hook):
                 )
 
 
-def _samples(dataset: object) -> list[dict]:
-    """Each image's data once, also from joined and repeated datasets."""
-    if hasattr(dataset, "datasets"):
-        return [sample for each in dataset.datasets for sample in _samples(each)]
-    if hasattr(dataset, "dataset"):
-        return _samples(dataset.dataset)
-    return [dataset.get_data_info(index) for index in range(len(dataset))]  # type: ignore
-
-
 def _check_own_files(samples: list[dict]) -> None:
     """`prepare` has read those of the public datasets."""
 
-    def area_and_length(sample: dict) -> tuple[int, int]:
-        maps = sample["labels"].maps(read_photo(Path(sample["img_path"])).shape[:2])
-        marked = [each > 0.5 * each.max() for each in maps]
-        return sum(map(np.count_nonzero, marked)), sum(thin(each).sum() for each in marked)
+    def has_edges(sample: dict) -> bool:
+        labels = sample["labels"]
+        maps = labels.maps(read_photo(Path(sample["img_path"])).shape[:2])
+        if labels.is_merged:
+            # This refuses filled regions, as reading any other label does.
+            with naming(labels.paths[0]):
+                as_lines(maps > 0.5 * maps.max(), "thin")
+        return maps.any()
 
-    if own := [sample for sample in samples if "source" not in sample]:
-        area, length = np.sum(list(in_threads(area_and_length, own, None)), axis=0)
-        example = own[0]["labels"].paths[0]
-        if area == 0 and len(own) == len(samples):
-            raise ValueError(f"the labels, such as {example}, are all blank")
-        if area > _WIDEST_STROKE * length:
-            raise ValueError(
-                f"the labels, such as {example}, are {area / length:.0f} pixels wide on average, "
-                "like filled regions; give their outlines instead"
-            )
+    own = [sample for sample in samples if "source" not in sample]
+    if not sum(in_threads(has_edges, own, None)) and len(own) == len(samples):
+        raise ValueError(f"the labels, such as {own[0]['labels'].paths[0]}, are all blank")
 
 
 def _shared_images(training: list[dict], held_out: list[dict]) -> list[tuple[str, str]]:

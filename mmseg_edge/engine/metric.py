@@ -6,16 +6,21 @@ from typing import Any
 
 import numpy as np
 from mmengine.evaluator import BaseMetric
+from mmengine.logging import print_log
 from mmseg.registry import METRICS
 from numpy.typing import NDArray
 
 from ..benchmark import Protocol, Scores, edge_counts, measure, pool, summarize, write_result
 from ..benchmark.records import Record
+from ..benchmark.result_files import check_result_path
 from ..benchmark.threads import Backlog, core_count
 from ..io import as_edge_map, to_8bit, write_edge_map
+from ..io.writing import check_replaceable
+from .samples import samples_of
 
 # Enough to keep up with a GPU, and each of a node's processes has as many.
 _MAX_WORKERS = 8
+_MARK = "mmseg-edge test"
 
 
 @METRICS.register_module()
@@ -33,7 +38,7 @@ class EdgeMetric(BaseMetric):
             the device, and "cpu" needs a folder that all nodes share.
         prefix: What to put before each name in place of "edge".
         **settings: A `protocol`'s name, and the fields of `mmseg_edge.benchmark.Protocol`. The
-            tolerance is the dataset's own unless they give another.
+            tolerance and the radius of suppression are the dataset's unless they give others.
     """
 
     default_prefix = "edge"
@@ -56,6 +61,13 @@ class EdgeMetric(BaseMetric):
     @property
     def protocol(self) -> Protocol:
         return dataset_protocol(self.dataset_meta, self.settings)
+
+    def check_outputs(self, dataset: Any) -> None:
+        """Refuse, before the first image, to write over any file that is not the metric's own."""
+        if self.result_file:
+            check_result_path(self.result_file)
+        for sample in samples_of(dataset) if self.output_dir else ():
+            self._map_path(sample)
 
     def process(self, data_batch: Any, data_samples: Sequence[dict]) -> None:
         """Hand the images to threads, so that the model need not wait for the scorer."""
@@ -80,15 +92,20 @@ class EdgeMetric(BaseMetric):
             soft_map = _as_saved(sample["pred_soft_map"])
             before_nms = edge_counts(soft_map, annotations, protocol.for_crisp_scores())
         if self.output_dir:
-            folder = Path(self.output_dir)
-            inputs = Path(sample["img_path"]), *sample["labels"].paths
-            if any(folder.resolve() == each.parent.resolve() for each in inputs):
-                raise ValueError(f"{folder} holds input images or labels; save maps elsewhere")
-            write_edge_map(folder / f"{sample['name']}.png", edge_map, is_thin)
+            write_edge_map(self._map_path(sample), edge_map, is_thin, mark=_MARK)
         return record, before_nms
+
+    def _map_path(self, sample: dict) -> Path:
+        folder = Path(self.output_dir or "")
+        inputs = Path(sample["img_path"]), *sample["labels"].paths
+        if any(folder.resolve() == each.parent.resolve() for each in inputs):
+            raise ValueError(f"{folder} holds input images or labels; save maps elsewhere")
+        check_replaceable(path := folder / f"{sample['name']}.png", _MARK, "map of a test")
+        return path
 
     def compute_metrics(self, results: list) -> dict[str, float]:
         result = pool([record for record, _ in results], self.protocol)
+        print_log(f"Scored {result.describe()}", logger="current")
         if self.result_file:
             write_result(self.result_file, result)
 
@@ -110,9 +127,10 @@ class EdgeMetric(BaseMetric):
 
 
 def dataset_protocol(dataset_meta: dict | None, settings: dict[str, Any]) -> Protocol:
-    """The protocol of these settings, with a dataset's tolerance unless they name one."""
-    if "protocol" not in settings and dataset_meta and "max_dist" in dataset_meta:
-        settings = {"max_dist": dataset_meta["max_dist"], **settings}
+    """The protocol of these settings, on top of a dataset's own unless they name another."""
+    if "protocol" not in settings and dataset_meta:
+        own = {key: dataset_meta[key] for key in ("max_dist", "nms_radius") if key in dataset_meta}
+        settings = own | settings
     return Protocol.named(**settings)
 
 

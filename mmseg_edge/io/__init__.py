@@ -1,13 +1,14 @@
 """Files in, arrays out."""
 
 from .annotations import as_annotations, check_sizes_agree, read_annotations, write_annotations
-from .edge_maps import MAP_SUFFIXES, as_edge_map, to_8bit, write_edge_map
+from .edge_maps import as_edge_map, to_8bit, write_edge_map
 from .encoding import Encoding, Look, check_looks
 from .files import decoding, files_by_stem, listed, naming
 from .labels import Labels
 from .lists import read_names, read_pairs
 from .map_folders import MapFolder
-from .samples import IMAGE_SUFFIXES, Sample, list_samples, split_folders
+from .samples import Sample, list_samples, split_folders
+from .suffixes import IMAGE_SUFFIXES, MAP_SUFFIXES
 
 __all__ = [
     "IMAGE_SUFFIXES",

@@ -1,17 +1,16 @@
 """Annotations: K binary maps of one image, one for each annotator."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image, ImageOps
 from scipy.io import savemat
 
-from .arrays import as_plane, plane_of_variables, read_plane, read_variables
+from .arrays import as_array, as_plane, plane_of_variables, read_plane, read_variables
 from .files import naming
-
-# JPEG is missing because it cannot keep a map binary.
-LABEL_SUFFIXES = (".mat", ".png", ".tif", ".tiff", ".bmp", ".npy")
 
 
 def as_annotations(annotators: Iterable[ArrayLike]) -> NDArray[np.bool_]:
@@ -27,11 +26,14 @@ def as_annotations(annotators: Iterable[ArrayLike]) -> NDArray[np.bool_]:
     return np.stack(maps)
 
 
-def read_annotations(path: Path) -> NDArray[np.bool_]:
-    """Read a BSDS-style .mat file, or any file with one binary map, as (K, H, W)."""
+def read_annotations(path: Path, polarity: str | None = None) -> NDArray[np.bool_]:
+    """Read a BSDS-style .mat file, or any file with one binary map, as (K, H, W).
+
+    The `polarity` is not applied; it only says that a black and white palette means its colours.
+    """
     with naming(path):
         if path.suffix.lower() != ".mat":
-            return as_annotations([read_plane(path)])
+            return as_annotations([read_label_plane(path, polarity)])
         variables = read_variables(path)
         if not isinstance(structs := variables.get("groundTruth"), list | dict):
             return as_annotations([plane_of_variables(variables)])
@@ -40,6 +42,11 @@ def read_annotations(path: Path) -> NDArray[np.bool_]:
         except (KeyError, TypeError, IndexError, ValueError):
             raise ValueError("`groundTruth` is not a cell of structs with `Boundaries`") from None
         return as_annotations(maps)
+
+
+def read_label_plane(path: Path, polarity: str | None) -> NDArray:
+    """`read_plane`, but a palette image of two classes gives those."""
+    return read_plane(path, partial(_label_pixels, polarity=polarity))
 
 
 def write_annotations(path: Path, annotations: NDArray[np.bool_]) -> None:
@@ -56,8 +63,23 @@ def check_sizes_agree(what: str, shape: tuple[int, ...], annotations: NDArray) -
         raise ValueError(f"the {what} and its labels differ in size: {own} and {labelled}{cause}")
 
 
+def _label_pixels(image: Image.Image, polarity: str | None = None) -> NDArray:
+    """Class 1 is the edge, as in MMSegmentation, unless the palette is that of a drawing."""
+    if image.mode == "P":
+        indices = np.asarray(ImageOps.exif_transpose(image))
+        if indices.max() <= 1:
+            palette = (image.getpalette() or [])[:6]
+            # Programs that pack a drawing into a palette give its colours any order.
+            is_drawing = (
+                set(palette) == {0, 255} and palette[0::3] == palette[1::3] == palette[2::3]
+            )
+            if not (is_drawing and (polarity or indices.mean() > 0.5)):
+                return indices
+    return as_array(image)
+
+
 def _as_mask(annotator: object) -> NDArray[np.bool_]:
-    values = as_plane(annotator)
+    values = as_plane(_label_pixels(annotator) if isinstance(annotator, Image.Image) else annotator)
     edges, highest = values.astype(bool, order="C"), values.max().item()
     # BIPED has a few 254s among its 255s.
     if highest not in (0, 1, 255, 65535) or (values[edges] < 0.99 * highest).any():

@@ -1,11 +1,12 @@
 """One (H, W) array of any number type, from a file, an array or a tensor."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageOps
 from pymatreader import read_mat
 from scipy.sparse import issparse
 
@@ -18,14 +19,7 @@ _PHOTOMETRIC = 262
 def as_array(values: Any) -> NDArray:
     """An array from anything like one, also an image, or a tensor on a GPU or in a graph."""
     if isinstance(values, Image.Image):
-        # Older Pillows open a 16-bit PNG as 32-bit.
-        if values.mode == "I" and values.format == "PNG":
-            return np.asarray(values).astype(np.uint16)
-        # Pillow turns a white-is-zero TIFF round only up to 8 bits.
-        if values.mode.startswith("I;16") and getattr(values, "tag_v2", {}).get(_PHOTOMETRIC) == 0:
-            return ~np.asarray(values)
-        is_grey = values.getbands() in (("L",), ("I",), ("F",))
-        return np.asarray(values if is_grey else values.convert("RGBA"))
+        return _upright_pixels(values)
     if hasattr(values, "requires_grad"):
         values = values.detach().cpu()
         values = values.float() if values.is_floating_point() else values
@@ -48,10 +42,18 @@ def as_plane(values: Any) -> NDArray:
     return array
 
 
-def read_plane(path: Path) -> NDArray:
-    """Read an image or a .npy array."""
+def read_plane(path: Path, pixels: Callable[[Image.Image], NDArray] = as_array) -> NDArray:
+    """Read a .npy array, or an image's `pixels`."""
     with decoding():
-        array = np.load(path, mmap_mode="r") if path.suffix.lower() == ".npy" else _read_image(path)
+        if path.suffix.lower() == ".npy":
+            array = np.load(path, mmap_mode="r")
+        else:
+            with Image.open(path) as image:
+                check_size(image.height, image.width, MAX_PIXELS)
+                # A phone's JPEG may carry a preview as a second frame.
+                if image.format != "MPO" and (pages := getattr(image, "n_frames", 1)) > 1:
+                    raise ValueError(f"it has {pages} pages; save one map in each file")
+                array = pixels(image)
     return as_plane(array)
 
 
@@ -94,9 +96,14 @@ def full_scale(array: NDArray) -> int:
     return np.iinfo(array.dtype).max if array.dtype.kind == "u" and array.itemsize <= 2 else 1
 
 
-def _read_image(path: Path) -> NDArray:
-    with Image.open(path) as image:
-        check_size(image.height, image.width, MAX_PIXELS)
-        if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
-            raise ValueError(f"it has {pages} pages; save one map in each file")
-        return as_array(image)
+def _upright_pixels(image: Image.Image) -> NDArray:
+    """Turned by the EXIF tag, as photos are."""
+    upright = ImageOps.exif_transpose(image)
+    # Older Pillows open a 16-bit PNG as 32-bit.
+    if image.mode == "I" and image.format == "PNG":
+        return np.asarray(upright).astype(np.uint16)
+    # Pillow turns a white-is-zero TIFF round only up to 8 bits.
+    if image.mode.startswith("I;16") and getattr(image, "tag_v2", {}).get(_PHOTOMETRIC) == 0:
+        return ~np.asarray(upright)
+    is_grey = image.getbands() in (("L",), ("I",), ("F",))
+    return np.asarray(upright if is_grey else upright.convert("RGBA"))

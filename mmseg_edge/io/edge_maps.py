@@ -11,12 +11,12 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from .arrays import as_plane, full_scale, plane_of_variables, read_plane, read_variables
-from .files import write_whole
+from .writing import write_whole
 
-MAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".npy", ".mat")
 # PNG text chunks.
 _THIN_KEY, _THIN_VALUE = "mmseg-edge:nms", "applied"
 _SOURCE_KEY = "mmseg-edge:source"
+_SOFTWARE_KEY = "Software"
 
 
 def as_edge_map(values: ArrayLike, scale: float | None = None) -> NDArray[np.float32]:
@@ -41,10 +41,18 @@ def to_8bit(edge_map: NDArray[np.floating]) -> NDArray[np.uint8]:
 
 
 def write_edge_map(
-    path: Path, edge_map: NDArray, is_thin: bool = False, source: Path | None = None
+    path: Path,
+    edge_map: NDArray,
+    is_thin: bool = False,
+    source: Path | None = None,
+    mark: str = "mmseg-edge",
 ) -> None:
-    """Write a PNG, creating its folder. It records whether it is thin, and its `source` image."""
+    """Write a PNG, creating its folder.
+
+    It records whether it is thin, its `source` image, and the `mark` by which its writer knows it.
+    """
     text, contents = PngInfo(), io.BytesIO()
+    text.add_text(_SOFTWARE_KEY, mark)
     if is_thin:
         text.add_text(_THIN_KEY, _THIN_VALUE)
     if source:

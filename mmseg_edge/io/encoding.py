@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from .arrays import as_plane, full_scale
 from .edge_maps import as_edge_map
+from .files import listed
 
-Look = Literal["blank", "plausible", "dark", "unscaled"]
+Look = Literal["blank", "plausible", "dark", "unscaled", "too shallow"]
 # As bright as 12 bits saved as 16 can be.
 _ALL_BUT_BLACK = 1 / 16
 _CLEAR_CONTRAST = 0.15
@@ -26,11 +27,13 @@ class Encoding:
         map_polarity: Whether the maps' edges are "bright" on dark, or "dark" on bright.
         label_polarity: The same for the labels.
         map_scale: The value that stands for full strength in the maps.
+        thick_labels: Whether to "thin" labels that are wider than a pixel, or to "keep" them.
     """
 
     map_polarity: str | None = None
     label_polarity: str | None = None
     map_scale: float | None = None
+    thick_labels: str | None = None
 
     def __post_init__(self) -> None:
         for polarity in self.map_polarity, self.label_polarity:
@@ -38,12 +41,14 @@ class Encoding:
                 raise ValueError(f"a polarity is 'bright' or 'dark', not {polarity!r}")
         if self.map_scale is not None and not 0 < self.map_scale < math.inf:
             raise ValueError(f"map_scale must be positive, not {self.map_scale}")
+        if self.thick_labels not in (None, "thin", "keep"):
+            raise ValueError(f"thick_labels is 'thin' or 'keep', not {self.thick_labels!r}")
 
     def edge_map(self, values: ArrayLike) -> tuple[NDArray[np.float32], Look]:
         """The map, bright on black in [0, 1], and how it looks. One map alone proves nothing."""
         plane = as_plane(values)
         edge_map = as_edge_map(plane, self.map_scale)
-        look = self._look(edge_map)
+        look = self._look(edge_map, full_scale(plane))
         if self.map_polarity == "dark":
             # Inverted before the division, so that 8-bit levels stay exact.
             scale = self.map_scale or full_scale(plane)
@@ -64,23 +69,34 @@ class Encoding:
             if on_labels.size and on_labels.mean() < edge_map.mean() - _CLEAR_CONTRAST:
                 raise ValueError(_wrong_polarity("map", self.map_polarity))
 
-    def _look(self, edge_map: NDArray[np.float32]) -> Look:
+    def _look(self, edge_map: NDArray[np.float32], scale: int) -> Look:
         lowest, highest = edge_map.min(), edge_map.max()
         if self.map_scale is None and 0 < highest <= _ALL_BUT_BLACK:
-            return "unscaled"
+            # 0 and 1 in 8 bits, or 8 bits in 16: that is wrong even beside maps that are right.
+            return (
+                "too shallow"
+                if scale > 1 and round(highest * scale) <= scale // 255
+                else "unscaled"
+            )
         if lowest == highest:
             return "blank"
         return "dark" if self.map_polarity is None and _looks_dark(edge_map) else "plausible"
 
 
-def check_looks(looks: Iterable[Look]) -> None:
-    """Refuse maps of which most, blank ones aside, would be misread."""
-    tally = Counter(look for look in looks if look != "blank")
-    if 2 * tally["unscaled"] > tally.total():
+def check_looks(looks: Mapping[str, Look]) -> None:
+    """Refuse the named maps if most, blank ones aside, would be misread, or any surely would."""
+    tally = Counter(look for look in looks.values() if look != "blank")
+    if 2 * (faint := tally["unscaled"] + tally["too shallow"]) > tally.total():
         raise ValueError(
-            f"{tally['unscaled']} maps are all but black, like 0/1 saved as 8 bits. If they were "
+            f"{faint} maps are all but black, like 0/1 saved as 8 bits. If they were "
             "probabilities, save them again times 255; otherwise give their value of full "
             "strength with --map-scale, such as 1"
+        )
+    if shallow := [name for name, look in looks.items() if look == "too shallow"]:
+        raise ValueError(
+            "unlike the others, these maps are all but black, like 0/1 saved as 8 bits. Save them "
+            "again at the others' scale or, if they are meant so, give that scale with "
+            f"--map-scale, such as 255:{listed(shallow)}"
         )
     if 2 * tally["dark"] > tally.total():
         raise ValueError(_wrong_polarity("map", None))

@@ -1,7 +1,6 @@
-"""Finding and writing files, and naming them in errors."""
+"""Finding files, and naming them in errors."""
 
-import os
-import zlib
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,17 +26,9 @@ def decoding() -> Iterator[None]:
         raise ValueError(f"cannot be read ({error})") from error
 
 
-def write_whole(path: Path, contents: bytes, durable: bool = False) -> None:
-    """Make a file appear whole or not at all; if `durable`, even after a power cut."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # Named after the file, so that writing it again clears what a kill left.
-    unfinished = path.with_name(f".{zlib.crc32(os.fsencode(path.name)):08x}.unfinished")
-    with unfinished.open("wb") as file:
-        file.write(contents)
-        if durable:
-            file.flush()
-            os.fsync(file.fileno())
-    unfinished.replace(path)
+def normalized(name: str) -> str:
+    """One spelling for names that look the same: macOS stores an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name)
 
 
 def list_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
@@ -50,9 +41,8 @@ def files_by_stem(folder: Path, suffixes: Collection[str]) -> dict[str, Path]:
     """`list_files` by name. There must be some, and only one of each name."""
     files: dict[str, Path] = {}
     for path in list_files(folder, suffixes):
-        if path.stem in files:
-            raise ValueError(f"{files[path.stem]} and {path} stand for the same image; keep one")
-        files[path.stem] = path
+        if (other := files.setdefault(normalized(path.stem), path)) != path:
+            raise ValueError(f"{other} and {path} stand for the same image; keep one")
     if not files:
         raise ValueError(f"{folder} holds no {' or '.join(suffixes)} files")
     return files

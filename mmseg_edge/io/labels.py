@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .annotations import check_sizes_agree, read_annotations
+from .annotations import check_sizes_agree, read_annotations, read_label_plane
 from .edge_maps import read_stored_map
 from .encoding import Encoding
 from .files import naming
@@ -52,7 +52,7 @@ class Labels:
             )
         of_files: list[NDArray[np.bool_]] = []
         for path in self.paths:
-            masks = None if self.threshold else read_annotations(path)
+            masks = None if self.threshold else read_annotations(path, self.polarity)
             with naming(path):
                 if masks is None:
                     masks = self._strengths(path) >= np.float32(self.threshold)
@@ -73,7 +73,8 @@ class Labels:
         return strengths
 
     def _strengths(self, path: Path) -> NDArray[np.float32]:
-        values, _ = read_stored_map(path)
+        is_mat = path.suffix.lower() == ".mat"
+        values = read_stored_map(path)[0] if is_mat else read_label_plane(path, self.polarity)
         # A label of 0 and 1 means the same at any bit depth.
         scale = 1 if values.max() <= 1 else None
         strengths, _ = Encoding(self.polarity or "bright", map_scale=scale).edge_map(values)

@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .annotations import check_sizes_agree
-from .edge_maps import MAP_SUFFIXES, read_stored_map
+from .edge_maps import read_stored_map
 from .encoding import Encoding, Look
-from .files import naming
+from .files import naming, normalized
 from .label_folders import pair_with_labels
 from .labels import Labels
+from .suffixes import MAP_SUFFIXES
+from .writing import has_mark
 
 
 class LabelledMap(NamedTuple):
@@ -39,13 +41,16 @@ class MapFolder:
                 raise ValueError(f"{folder} is not a folder")
         self.encoding = encoding
         pairs = pair_with_labels(Path(maps), MAP_SUFFIXES, Path(labels), only)
-        self.files = {path.stem: (path, label_paths) for path, label_paths in pairs}
+        self.files = {normalized(path.stem): (path, each) for path, each in pairs}
 
     def read(self, name: str) -> LabelledMap:
         map_path, label_paths = self.files[name]
         with naming(map_path):
             values, is_thin = read_stored_map(map_path)
             edge_map, look = self.encoding.edge_map(values)
+        if look == "too shallow" and has_mark(map_path, "mmseg-edge"):
+            # Our own maps have the right scale, so this one found next to nothing.
+            look = "blank"
         annotations = Labels(tuple(label_paths), self.encoding.label_polarity).annotations()
         with naming(f"{map_path} and {label_paths[0]}"):
             check_sizes_agree("map", edge_map.shape, annotations)

@@ -9,18 +9,16 @@ from PIL import Image, ImageOps
 
 from .arrays import as_array, check_size
 from .files import decoding, list_files, naming
-from .samples import IMAGE_SUFFIXES
+from .suffixes import PHOTO_SUFFIXES
 
 MAX_PHOTO_PIXELS = 150_000_000
-# Pillow needs a plugin for HEIC, but such a photo must be reported, not passed over.
-_RARER_SUFFIXES = (".avif", ".gif", ".heic", ".heif", ".jfif", ".jp2", ".pgm", ".ppm")
 # Pillow would hand some other formats, such as EPS, to outside programs.
 _FORMATS = {"JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "PPM", "JPEG2000", "AVIF", "HEIF"}
 
 
 def list_photos(folder: Path) -> list[Path]:
     """A folder's images, without those of its subfolders. There must be some."""
-    if not (photos := list_files(folder, (*IMAGE_SUFFIXES, *_RARER_SUFFIXES))):
+    if not (photos := list_files(folder, PHOTO_SUFFIXES)):
         raise ValueError(f"{folder} holds no images; its subfolders are not searched")
     return photos
 

@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .label_folders import pair_with_labels
-
-IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
+from .suffixes import IMAGE_SUFFIXES
 
 
 class Sample(NamedTuple):

@@ -23,19 +23,26 @@ def check_unit_range(values: Tensor, name: str, advice: str) -> None:
     _check_range(lowest, highest, name, advice, slack=1e-6)
 
 
-def check_scores_and_certainty(scores: Tensor, certainty: Tensor, ignore: Tensor | None) -> None:
-    """Refuse scores that are not finite, and certainties outside [0, 1] that are not ignored."""
+def check_scores_and_certainty(
+    scores: Tensor, certainty: Tensor, ignore: Tensor | None, *counts: Tensor
+) -> list[int]:
+    """Refuse scores that are not finite, and certainties outside [0, 1] that are not ignored.
+
+    Each transfer from a GPU stalls it, so one serves every check, and fetches any `counts` too.
+    """
     check_shapes(scores, certainty=certainty, ignore=ignore)
     if scores.numel() == 0:
-        return
+        return [0] * len(counts)
     if ignore is not None:
         certainty = certainty.masked_fill(ignore.bool(), 0)
-    # One transfer from the device serves every check.
-    extremes = torch.stack([*scores.detach().float().aminmax(), *certainty.float().aminmax()])
-    lowest_score, highest_score, lowest_label, highest_label = extremes.tolist()
+    extremes = [*scores.detach().float().aminmax(), *certainty.float().aminmax()]
+    # Single precision would round a count past 16 million.
+    values = torch.stack([each.double() if counts else each for each in (*extremes, *counts)])
+    lowest_score, highest_score, lowest_label, highest_label, *fetched = values.tolist()
     _check_finite(lowest_score, highest_score, "scores")
     advice = "divide 8-bit labels by 255, and mark pixels to skip with `ignore`"
     _check_range(lowest_label, highest_label, "certainty labels", advice)
+    return list(map(int, fetched))
 
 
 def _check_finite(lowest: float, highest: float, name: str) -> None:

@@ -8,7 +8,7 @@ import math
 import torch
 from torch import Tensor
 
-from .checks import check_scores_and_certainty
+from .checks import check_scores_and_certainty, check_shapes
 from .ramp import Ramps, ramp_axis
 
 _TINY = 1e-10
@@ -50,24 +50,27 @@ def rank_sort_loss(
     """
     sort_delta = delta if sort_delta is None else sort_delta
     check_rank_sort_settings(delta, sort_delta, sort_weight)
-    check_scores_and_certainty(scores, certainty, ignore)
+    check_shapes(scores, certainty=certainty, ignore=ignore)
 
     # Widened before anything else, so a scaled gradient is rounded to half precision only once.
     scores = scores.flatten().to(torch.promote_types(scores.dtype, torch.float32))
-    certainty = certainty.flatten()
-    if ignore is not None:
-        kept = ignore.flatten().logical_not().nonzero()[:, 0]
-        scores, certainty = scores.index_select(0, kept), certainty.index_select(0, kept)
-
     # The prefix sums need float64, which Apple GPUs lack.
     device = torch.device("cpu") if scores.is_mps else scores.device
-    ascending, order = _sort(scores.detach().to(device).double())
-    certainty = certainty.detach().to(device).index_select(0, order)
-    is_positive = certainty > 0
-    positives = is_positive.nonzero()[:, 0]
-    if len(positives) == 0:
+    values, certainty = scores.detach().to(device), certainty.detach().flatten().to(device)
+    ignored = torch.zeros_like(values, dtype=torch.bool) if ignore is None else ignore
+    ignored = ignored.flatten().bool().to(device)
+    # With these two known, no step below must wait for a GPU to learn a size, but `unique`.
+    counts = ignored.count_nonzero(), ((certainty > 0) & ~ignored).count_nonzero()
+    ignored_count, positive_count = check_scores_and_certainty(values, certainty, ignored, *counts)
+    if positive_count == 0:
         return (scores * 0).sum()
 
+    # Ignored pixels sort last, and are cut off.
+    values = values.masked_fill(ignored, math.inf).double()
+    ascending, order = (each[: len(values) - ignored_count] for each in _sort(values))
+    certainty = certainty.index_select(0, order)
+    is_positive = certainty > 0
+    positives = _places(is_positive, positive_count)
     certainty = certainty[positives].double()
     weight = 1 - certainty if weight_by_uncertainty else 1.0
     axis = ramp_axis(ascending, delta)
@@ -78,7 +81,7 @@ def rank_sort_loss(
         error = error + sort_weight * sort_error
         gradient.index_add_(0, positives, sort_gradient, alpha=sort_weight)
 
-    gradient = torch.empty_like(gradient).scatter_(0, order, gradient / len(positives))
+    gradient = torch.zeros_like(values).scatter_(0, order, gradient / positive_count)
     # The second term is zero, and has the gradient that we assign.
     return error.mean().to(scores) + ((scores - scores.detach()) * gradient.to(scores)).sum()
 
@@ -88,6 +91,11 @@ def _sort(values: Tensor) -> tuple[Tensor, Tensor]:
     bits = values.view(torch.int64)
     order = (bits ^ ((bits >> 63) & (2**63 - 1))).argsort()
     return values.index_select(0, order), order
+
+
+def _places(mask: Tensor, count: int) -> Tensor:
+    """`nonzero` for an (N,) mask with a known `count` of true values."""
+    return torch.searchsorted(mask.cumsum(0), torch.arange(1, count + 1, device=mask.device))
 
 
 def _rank(

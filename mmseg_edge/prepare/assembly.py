@@ -1,9 +1,10 @@
 """Following a recipe: from downloads to a checked folder."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import shutil
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
@@ -11,6 +12,7 @@ from tqdm import tqdm
 from ..benchmark.threads import in_threads
 from ..io import IMAGE_SUFFIXES, Labels, Sample, files_by_stem, list_samples, naming
 from ..io.photos import read_photo
+from ..io.writing import locked
 from .recipe import Found, Recipe
 from .sources import source_files
 
@@ -42,17 +44,20 @@ def prepare(
     root = data_root / recipe.name
     if sha256 and len(sources) > 1:
         raise ValueError("--sha256 is the checksum of one archive, but several were given")
+    # A link to a folder on another disk is filled on that disk.
+    destination = root.resolve()
+    workshop = destination.with_name(f"{destination.name}.unfinished")
     folders = {folder: root / folder for folder in recipe.parts if (root / folder).is_dir()}
     lacking = [folder for folder in recipe.parts if folder not in folders]
     sources = sources or ([recipe.url] if recipe.url else [])
     if not (lacking and sources):
+        if workshop.exists():
+            with _scratch(workshop):
+                pass
         _check(recipe, root, folders, any_size)
         return Prepared(root, [], lacking)
 
-    # A link to a folder on another disk is filled on that disk.
-    destination = root.resolve()
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".preparing-", dir=destination.parent) as scratch:
+    with _scratch(workshop) as scratch:
         found: dict[str, Found] = {}
         for index, source in enumerate(sources):
             with naming(source):
@@ -80,6 +85,19 @@ def prepare(
                 (destination / folder).parent.mkdir(parents=True, exist_ok=True)
                 (staged / folder).replace(destination / folder)
     return Prepared(root, list(found), [folder for folder in lacking if folder not in found])
+
+
+@contextmanager
+def _scratch(workshop: Path) -> Iterator[Path]:
+    """An empty folder for one run at a time. Whatever a killed run left there is removed."""
+    scratch = workshop / "mmseg-edge-scratch"
+    with locked(workshop, "`prepare`"):
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch)
 
 
 def _stage(recipe: Recipe, folder: str, found: Found, folders: Mapping[str, Path]) -> None:

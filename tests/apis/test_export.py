@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from commands import QUICK
+from disks import disk_full_after
 from mmengine.runner import Runner
 
 from mmseg_edge.apis import EdgeInferencer
@@ -32,8 +33,7 @@ def test_onnx_gives_the_inferencers_maps_at_any_size(shrunk, tmp_path, name):
         EdgeInferencer(model, "cpu"),
     )
     assert float(session.get_modelmeta().custom_metadata_map["threshold"]) == inferencer.threshold
-    # The graph enlarges floats, and the pipeline rounds to 8 bits.
-    tolerance = 0.05 if name == "quick" else 2e-3
+    tolerance = 2e-3
     for shape in (64, 64), (41, 700), (481, 321):
         image, _ = _scene(np.random.default_rng(0), shape)
         edges, soft = session.run(None, {"image": image})
@@ -47,3 +47,9 @@ def test_exporting_never_replaces_a_file(tmp_path, capsys):
     assert copy.read_bytes() == bundled_model().read_bytes()
     assert main(["export", str(copy), "--out", str(copy)]) == 1
     assert "exists" in capsys.readouterr().err
+
+
+def test_a_full_disk_leaves_nothing_behind(tmp_path):
+    with disk_full_after(1_000_000):
+        assert main(["export", "--out", str(tmp_path / "a.safetensors")]) == 1
+    assert not any(tmp_path.iterdir())

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from mmengine.runner import Runner
 from PIL import Image
+from scipy.ndimage import gaussian_gradient_magnitude
 
 from mmseg_edge.apis import EdgeInferencer, export_model, tiling
 from mmseg_edge.benchmark import evaluate, suppress
@@ -131,3 +132,20 @@ def test_a_shrunk_view_is_sharpened_at_its_own_size_and_keeps_its_strength(as_sc
     large = EdgeInferencer(detector, "cpu", scales=1 / 3)(image.repeat(3, 0).repeat(3, 1))
     assert detector.decode_head.sharpener.seen == (96, 128)
     assert large[144].max() == pytest.approx(small[48].max(), rel=0.1)
+
+
+@pytest.mark.gpu
+def test_the_bundled_model_finds_the_outlines_of_generated_scenes():
+    rng = np.random.default_rng(0)
+    images, labels = zip(*(_scene(rng, (321, 481)) for _ in range(8)), strict=True)
+    inferencer = EdgeInferencer()
+    maps = inferencer(list(images))
+    ods = evaluate(maps, labels, nms=False).ods
+    at_own_threshold = evaluate(
+        [each >= inferencer.threshold for each in maps], labels, nms=False
+    ).ods
+    assert ods > 0.98
+    assert at_own_threshold > ods - 0.02
+    # The scenes' stripes and noise are no outlines, and mislead a plain filter.
+    gradients = [gaussian_gradient_magnitude(each.mean(axis=2), 2) for each in images]
+    assert evaluate([each / np.max(gradients) for each in gradients], labels).ods < 0.6

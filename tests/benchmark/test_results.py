@@ -101,9 +101,12 @@ def test_crisp_and_certain_scores_are_results_of_their_own(result, tmp_path):
 
 
 def test_a_file_without_the_further_counts_opens_whole(result, tmp_path):
-    write_result(tmp_path / "a.json", replace(result, crisp_counts=None, certainty_counts=None))
+    write_result(
+        tmp_path / "a.json", replace(result, crisp_counts=None, certainty_counts=None, labels=None)
+    )
     read = read_result(tmp_path / "a.json")
     assert read == result
+    assert compare(read, result)["ods"] == (0, 0, 0)
     with pytest.raises(ValueError, match="no crisp counts"):
         read.as_crisp()
 

@@ -1,12 +1,16 @@
 import json
+import re
 import shutil
 import sys
 import zipfile
+from importlib.metadata import requires
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from commands import QUICK, REPOSITORY, run
+from packaging.requirements import Requirement
+from packaging.version import Version
 from PIL import Image
 
 from mmseg_edge.apis.demo import run_demo
@@ -54,6 +58,29 @@ def test_the_demo_learns(tmp_path):
     result = run_demo(tmp_path, steps=120)
     assert result.after["edge/ods"] > result.before["edge/ods"] + 0.2
     assert Image.open(result.picture).size == (4 * 256, 4 * 192)
+
+
+def test_the_demo_leaves_another_runs_folder_alone(tmp_path):
+    (tmp_path / "iter_1200.pth").touch()
+    assert main(["demo", "--out", str(tmp_path)]) == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["iter_1200.pth"]
+
+
+def test_the_declared_versions_are_ones_that_our_dependencies_accept():
+    if not find_spec("mim"):
+        pytest.skip("the original stack is installed with --no-deps")
+    text = (REPOSITORY / "pyproject.toml").read_text()
+    lowest = dict(re.findall(r'"([a-z-]+)>=([\d.]+)', text))
+    for package in filter(lambda name: name.startswith("onedl"), lowest):
+        for needed in map(Requirement, requires(package)):
+            on_oldest_python = {"extra": "torch", "python_version": "3.10"}
+            if needed.name.lower() in lowest and (
+                not needed.marker or needed.marker.evaluate(on_oldest_python)
+            ):
+                assert lowest[needed.name.lower()] in needed.specifier, (package, needed)
+    # The first Pillow whose wheels read AVIF, and the last Python with wheels of mim's pandas.
+    assert Version(lowest["pillow"]) >= Version("11.3")
+    assert "pandas==2.2.3" not in requires("onedl-mim") or ',<3.14"' in text
 
 
 def test_the_wheel_carries_its_configs_and_tools(tmp_path):

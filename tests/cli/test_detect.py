@@ -1,15 +1,16 @@
+import errno
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 from commands import run
+from disks import disk_full_after
 from downloads import save, scene
 from PIL import Image
 
 from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.cli import main
-from mmseg_edge.io.edge_maps import read_stored_map
 
 IMAGE = scene("a")[0]
 
@@ -38,9 +39,8 @@ def test_the_command_says_only_what_it_wrote():
 def test_each_option_gives_its_picture():
     def saved(*flags):
         assert detect("in/a.png", *flags) == 0
-        return np.asarray(Image.open("out/a.png")), flags[:1] == ("--overlay",) or read_stored_map(
-            Path("out/a.png")
-        )[1]
+        with Image.open("out/a.png") as picture:
+            return np.asarray(picture), picture.info.get("mmseg-edge:nms") == "applied"
 
     inferencer = EdgeInferencer()
     thin, soft = inferencer(IMAGE), inferencer(IMAGE, soft=True)
@@ -58,7 +58,7 @@ def test_each_option_gives_its_picture():
     }.items():
         picture, is_marked_thin = saved(*flags)
         np.testing.assert_array_equal(picture, expected)
-        assert is_marked_thin == ("--soft" not in flags)
+        assert is_marked_thin == (flags not in [("--soft",), ("--overlay",)])
 
 
 def test_an_unreadable_file_is_reported_and_the_rest_are_done(capsys):
@@ -112,3 +112,16 @@ def test_results_beside_their_photos_are_not_taken_for_photos():
     save(Path("jpegs/a.jpg"), IMAGE)
     assert detect("jpegs", out="jpegs") == detect("jpegs", out="jpegs") == 0
     assert names("jpegs") == ["a.jpg", "a.png"]
+
+
+def test_a_full_disk_stops_it_at_once(capsys, monkeypatch):
+    for name in "bc":
+        save(Path(f"in/{name}.png"), IMAGE)
+    seen, predict = [], EdgeInferencer.__call__
+    monkeypatch.setattr(
+        EdgeInferencer, "__call__", lambda *a, **k: seen.append(1) or predict(*a, **k)
+    )
+    with disk_full_after(10):
+        assert detect("in") == 1
+    assert (len(seen), names()) == (1, [])
+    assert f"[Errno {errno.ENOSPC}] cannot write out/a.png" in capsys.readouterr().err

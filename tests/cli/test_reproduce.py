@@ -1,19 +1,25 @@
 import csv
 import io
 import os
+import re
+import shutil
 import statistics
 import sys
+from functools import reduce
 
+import numpy as np
 import pytest
 import torch
 from commands import run
+from downloads import save
 from mmengine.config import Config
 from mmengine.runner import Runner
 
 from mmseg_edge.apis.reproduce.pairwise_losses import pairwise_gradient
 from mmseg_edge.apis.reproduce.report import Report
+from mmseg_edge.apis.reproduce.reproduction import Reproduction
 from mmseg_edge.apis.reproduce.tables import read_tables
-from mmseg_edge.benchmark import read_result
+from mmseg_edge.benchmark import evaluate_folders, read_result
 from mmseg_edge.cli import main
 from mmseg_edge.ops import rank_sort_loss
 
@@ -49,9 +55,53 @@ def test_both_papers_tables_are_there():
         assert {name for row in table.rows for name in row.over} <= {r.name for r in table.rows}
 
 
+def rescored(table, row, trial, data_root):
+    """A test's saved maps, scored afresh against the labels and by the protocol of its paper."""
+    split = "test" if table.split == "test" else "val"
+    labels, radius = f"bsds500/groundTruth/{split}", 1 + table.title.startswith("AFPN")
+    if "nyud" in row.config:
+        labels, radius = f"nyud/groundTruth/{split.replace('val', 'trainval')}", 2 * radius
+    if task := re.search("multicue-([a-z]+)", row.config):
+        labels = f"multicue/groundTruth/{task[1]}"
+    maps = trial.test.output.with_name("maps")
+    result = evaluate_folders(
+        maps,
+        data_root / labels,
+        only=[path.stem for path in maps.iterdir()],
+        max_dist=0.011 if "nyud" in row.config else 0.0075,
+        nms_radius=radius,
+        by_certainty=row.certainty is not None,
+        map_polarity="bright",
+        map_scale=255,
+    )
+    return result if row.certainty is None else result.at_certainty(row.certainty)
+
+
 @pytest.mark.parametrize("name", TABLES)
-def test_every_table_runs_to_its_end(reproduce, shared_runs, name):
+def test_every_table_prints_the_scores_of_each_rows_own_maps(
+    reproduce, shared_runs, data_root, monkeypatch, name
+):
+    planned, run_all = [], Reproduction.run
+    monkeypatch.setattr(
+        Reproduction, "run", lambda self: planned.append(self.trials) or run_all(self)
+    )
     table, rows = TABLES[name], reproduce(name, shared_runs)
+    (trials,) = planned
+    for row, printed in zip(table.rows, rows, strict=True) if trials else ():
+        results = [rescored(table, row, trial, data_root) for trial in trials[row.name]]
+        for column in set(table.columns) - {"FPS"}:
+            expected = statistics.fmean(getattr(each, column.lower()) for each in results)
+            assert float(printed[f"Our {column}"]) == pytest.approx(expected, abs=5.1e-5)
+        assert results[0].describe() in printed["Notes"]
+        trained = trials[row.name][0].trainings[0].config
+        assert all(
+            reduce(getattr, key.split("."), trained) == value
+            for key, value in row.options.items()
+            if "backbone" not in key and "size_divisor" not in key
+        )
+    assert len({(trials[r.name][0].test.output, r.certainty) for r in table.rows if trials}) == len(
+        trials
+    )
     assert [row["Row"] for row in rows] == [row.name for row in table.rows]
     for row in rows:
         assert "(reduced scale, smoke test)" in row["Table"]
@@ -115,25 +165,81 @@ def test_missing_data_is_listed_before_anything_runs(tmp_path, monkeypatch, caps
     assert not any(tmp_path.iterdir())
 
 
-def test_two_processes_share_the_batch(reproduce, tmp_path, monkeypatch):
+def test_other_data_is_another_run_but_moved_data_is_not(
+    reproduce, data_root, tmp_path, monkeypatch
+):
+    def counts():
+        rows = reproduce("ranked-4", tmp_path / "runs")
+        return rows[0]["Our ODS"], *(
+            len(list(tmp_path.glob(f"runs/**/{each}"))) for each in ("iter_2.pth", "result.json")
+        )
+
+    score, *_ = counts()
+    shutil.copytree(data_root / "nyud", tmp_path / "nyud")
+    monkeypatch.setenv("MMSEG_EDGE_DATA", str(tmp_path))
+    assert counts() == (score, 1, 1)
+    noise = np.random.randint(256, size=(70, 90, 3), dtype=np.uint8)
+    save(tmp_path / "nyud/images/test/img_5001.png", noise)
+    other_score, *runs = counts()
+    assert (other_score != score, runs) == (True, [1, 2])
+    save(tmp_path / "nyud/images/trainval/img_5003.png", noise[::-1])
+    assert counts()[1:] == (2, 3)
+
+
+@pytest.mark.gpu
+def test_several_gpus_give_the_table_of_one(reproduce, tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", str(torch.get_num_threads()))
+    gpus = 2 if torch.cuda.device_count() != 1 else 1
+    flags = "--seeds=2", "--launcher=pytorch", f"--gpus={gpus}"
+    side_by_side = reproduce("ranked-4", tmp_path, *flags)
+    assert len(list(tmp_path.glob("*/*/iter_2.pth"))) == 2
+    assert reproduce("ranked-4", tmp_path, "--seeds=2") == side_by_side
+    assert len(list(tmp_path.glob("*/*/iter_2.pth"))) == 2
+
+
+def test_a_split_batch_is_in_the_title(reproduce, tmp_path, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    (row,) = reproduce("afpn-3", tmp_path, "--rows=HED", "--launcher=pytorch", "--gpus=2")
-    assert "2 processes" in row["Notes"]
+    (row,) = reproduce("afpn-3", tmp_path, "--rows=HED", "--gpus=2", "--gpus-per-run=2")
+    for departure in "batches of 2, split over 2 processes", "=test_resnet", "published in bsds500":
+        assert departure in row["Table"]
     assert Config.fromfile(next(tmp_path.glob("*/*/config.py"))).train_dataloader.batch_size == 1
 
 
-def test_slurm_gets_its_arguments_and_its_failure_stops_the_table(reproduce, tmp_path, monkeypatch):
+@pytest.fixture
+def failed_launches(reproduce, tmp_path, monkeypatch):
+    """Runs a table in which each job only notes how it was started, and then fails."""
     (tmp_path / "srun").write_text(
-        f'#!/bin/sh\nprintf "%s\\n" "$@" > "{tmp_path}/arguments"\nexit 1'
+        '#!/bin/sh\nprintf "%s\\n" "$MASTER_PORT" "$CUDA_VISIBLE_DEVICES" "$@"\nexit 1'
     )
     (tmp_path / "srun").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    slurm = ["--launcher=slurm", "--gpus=8", "--gpus-per-node=4", "--srun-args=-J 'a b'"]
-    assert main(["reproduce", "ranked-4", f"--work-dir={tmp_path}", *slurm]) == 1
-    arguments = (tmp_path / "arguments").read_text().splitlines()
-    assert {"--ntasks=8", "--gres=gpu:4", "a b", sys.executable, "--resume", "slurm"} <= set(
-        arguments
-    )
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "srun"))
+
+    def launches(*flags):
+        assert main(["reproduce", "ranked-4", f"--work-dir={tmp_path}", "--seeds=3", *flags]) == 1
+        return {p.parent: p.read_text().splitlines() for p in tmp_path.glob("*/*/output.log")}
+
+    return launches
+
+
+def test_runs_start_side_by_side_each_on_its_own_gpu_with_the_papers_batch(
+    failed_launches, monkeypatch
+):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "5,3,1")
+    assert not failed_launches("--gpus=4")
+    launches = failed_launches("--gpus=2")
+    assert sorted(each[1] for each in launches.values()) == ["3", "5"]
+    for folder, arguments in launches.items():
+        assert Config.fromfile(folder / "config.py").train_dataloader.batch_size == 1
+        assert "--launcher" not in arguments
+
+
+def test_slurm_gets_cpus_a_port_for_each_run_and_its_arguments(failed_launches):
+    slurm = "--gpus=16", "--gpus-per-run=8", "--gpus-per-node=4", "--srun-args=-J 'a b'"
+    first, second = failed_launches("--launcher=slurm", *slurm).values()
+    assert 1024 < int(first[0]) != int(second[0])
+    expected = {"--ntasks=8", "--nodes=2", "--gres=gpu:4", "--cpus-per-task=5", "a b", "--resume"}
+    assert {*expected, sys.executable, "slurm"} <= set(first)
 
 
 @pytest.mark.parametrize("at_once", [1, 7, 1000])
@@ -154,6 +260,13 @@ def test_text_stays_text_in_every_format():
     assert r"a$|$b\_c, $\alpha$ & -.5$\pm$.1 \\" in report.latex()
     assert r"\textbackslash{}input\{y\} 7\%" in report.latex()
     assert list(csv.reader(report.csv().splitlines()))[1][1:4] == ["a|b_c, α", "-.5", ".1"]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "\t=a"])
+def test_no_cell_of_a_csv_file_is_a_formula(text):
+    report = Report(text, [text, "ODS"], [[text, "-.5"]], [text])
+    header, row = csv.reader(report.csv().splitlines())
+    assert [header[1], *row] == [f"'{text}"] * 3 + ["-.5", "", f"'{text}"]
 
 
 def test_only_the_table_reaches_the_standard_output(reproduce, tmp_path):

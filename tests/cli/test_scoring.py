@@ -1,11 +1,14 @@
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from disks import disk_full_after
 from PIL import Image
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, grey_dilation
 
 from mmseg_edge.benchmark import evaluation
 from mmseg_edge.cli import main
@@ -184,6 +187,115 @@ def test_plot_writes_each_format(save, tmp_path, suffix, start):
     evaluated("--matlab=text")
     assert main(["plot", "maps.json", "text", "--out", f"figures/pr.{suffix}"]) == 0
     assert (tmp_path / f"figures/pr.{suffix}").read_bytes().startswith(start)
+
+
+def test_it_says_how_many_annotators_it_read(save, capsys):
+    save()
+    Path("labels/0007_3.png").unlink()
+    evaluated()
+    assert capsys.readouterr().out.startswith(
+        "3 images, 3 to 4 annotators each (11 in all), tolerance 0.0075, 99 thresholds, "
+        "NMS of radius 1, thinning\n"
+    )
+
+
+def test_thick_labels_are_refused_until_a_flag_says_how_to_score_them(save, capsys):
+    save()
+    expected = evaluated("--max-dist=0.02")["ods"]
+    save(of_label=lambda x: grey_dilation(x, 3))
+    message = refusal(capsys)
+    assert all(each in message for each in ("0006_0.png", "pixels wide", "--thick-labels"))
+    thinned = evaluated("--max-dist=0.02", "--thick-labels=thin", "--error-maps=errors")
+    assert thinned["ods"] == pytest.approx(expected, abs=0.02)
+    assert evaluated("--max-dist=0.02", "--thick-labels=keep")["ods"] < expected - 0.3
+
+
+@pytest.mark.parametrize("flags", [[], ["--thick-labels=thin"]])
+def test_a_filled_mask_is_refused(save, capsys, flags):
+    save()
+    Image.fromarray(np.hypot(*np.ogrid[-48:49, -64:65]) < 25).save("labels/0007_1.png")
+    assert "filled regions" in refusal(capsys, "eval", "maps", "labels", *flags)
+
+
+@pytest.mark.parametrize("depth", [np.uint8, np.uint16])
+def test_one_map_of_a_smaller_scale_among_others_is_refused(save, capsys, depth):
+    save(lambda x: (x > 150) * depth(np.iinfo(depth).max))
+    shallow = np.array(Image.open("maps/0007.png")).astype(depth) // depth(
+        np.iinfo(depth).max // (1 if depth is np.uint8 else 255)
+    )
+    Image.fromarray(shallow).save("maps/0007.png")
+    assert "0007.png" in refusal(capsys)
+    evaluated(f"--map-scale={np.iinfo(depth).max}")
+    # A map of ours that found next to nothing is what it is.
+    write_edge_map(Path("maps/0007.png"), shallow)
+    evaluated()
+
+
+def test_results_for_shifted_labels_are_neither_compared_nor_plotted_together(save, capsys):
+    save()
+    evaluated("--matlab=text")
+    save(of_label=lambda x: np.roll(x, 3, axis=0), maps="same")
+    evaluated(maps="same")
+    assert "different labels" in refusal(capsys, "compare", "maps.json", "same.json")
+    assert "--mixed" in refusal(capsys, "plot", "maps.json", "same.json", "--out=a.png")
+    assert main(["plot", "maps.json", "same.json", "--out=a.png", "--mixed"]) == 0
+    Path("two.lst").write_text("0006\n0007")
+    evaluated("--only=two.lst")
+    assert "has 3 images" in refusal(capsys, "plot", "maps.json", "text", "--out=b.png")
+
+
+def test_nyuds_labels_bring_its_protocol_by_any_path(data_root, tmp_path, monkeypatch):
+    shutil.copytree(data_root / "nyud", tmp_path / "other disk")
+    (tmp_path / "nyud").symlink_to("other disk")
+    (tmp_path / "link").symlink_to("nyud/groundTruth/test")
+    for path in tmp_path.glob("link/*"):
+        write_edge_map(
+            tmp_path / f"maps/{path.stem}.png", np.uint8(255 * read_annotations(path)[0])
+        )
+    monkeypatch.chdir(tmp_path / "nyud/images")
+    for labels in tmp_path / "nyud/groundTruth/test", "../groundTruth/test", tmp_path / "link":
+        settings = evaluated(maps=str(tmp_path / "maps"), labels=labels)["settings"]
+        assert (settings["max_dist"], settings["nms_radius"]) == (0.011, 2)
+
+
+def test_nyuds_labels_are_known_outside_a_prepared_folder(real_data, tmp_path):
+    (tmp_path / "one.lst").write_text("img_5001")
+    folders = (str(real_data / "nyud-sample" / each) for each in ("hed", "gt"))
+    flags = "--map-polarity=dark", "--label-polarity=dark", f"--only={tmp_path}/one.lst"
+    assert main(["eval", *folders, *flags, f"--json={tmp_path}/a.json"]) == 0
+    assert json.loads((tmp_path / "a.json").read_text())["settings"]["max_dist"] == 0.011
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("eval maps labels --json=out/a.json", "a.json"),
+        ("eval maps labels --matlab=out", "eval_bdry_thr.txt"),
+        ("eval maps labels --error-maps=out --worst=1 --only=one.lst", "1_0006.errors.png"),
+        *((f"plot maps.json --out=out/a.{kind}", f"a.{kind}") for kind in ("png", "pdf", "svg")),
+    ],
+)
+def test_a_writer_replaces_its_own_file_and_no_other(save, capsys, command, name):
+    save()
+    evaluated()
+    Path("one.lst").write_text("0006")
+    assert main(command.split()) == main(command.split()) == 0
+    Path("out", name).write_text("0.5 0.5 0.5 0.5")
+    assert main(command.split()) == 1
+    assert f"{name} is in the way" in capsys.readouterr().err
+    assert Path("out", name).read_text() == "0.5 0.5 0.5 0.5"
+
+
+def test_a_failed_write_keeps_the_earlier_matlab_files_and_a_cut_curve_is_refused(save, capsys):
+    save()
+    evaluated("--matlab=text")
+    before = {path: path.read_bytes() for path in Path("text").iterdir()}
+    with disk_full_after(2000):
+        assert main(["eval", "maps", "labels", "--matlab=text", "--no-nms"]) == 1
+    assert {path: path.read_bytes() for path in Path("text").iterdir()} == before
+    curve = Path("text/eval_bdry_thr.txt")
+    curve.write_text("\n".join(curve.read_text().splitlines()[:33]))
+    assert "cut short" in refusal(capsys, "plot", "text", "--out=a.png")
 
 
 def test_scoring_imports_no_openmmlab(save):

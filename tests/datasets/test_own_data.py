@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 from downloads import save, scene
+from PIL import Image, ImageDraw
 
 from mmseg_edge.datasets import EdgeFolderDataset
 
@@ -88,3 +89,15 @@ def test_images_of_one_name_get_their_own_names(tmp_path):
         save(tmp_path / f"groundTruth/{split}/a.png", ANNOTATIONS[0])
     dataset = EdgeFolderDataset(tmp_path, split=["x", "y"])
     assert [dataset.get_data_info(index)["name"] for index in (0, 1)] == ["0_a", "1_a"]
+
+
+@pytest.mark.parametrize("width", [2, 3, 7, 13])
+def test_thick_strokes_become_their_centre_lines_unless_they_are_a_benchmarks(tmp_path, width):
+    drawing = Image.new("1", (300, 200))
+    ImageDraw.Draw(drawing).line([(0, 100), (300, 100)], 1, width)
+    save(tmp_path / "images/a.png", np.zeros((200, 300), np.uint8))
+    save(tmp_path / "groundTruth/a.png", np.array(drawing))
+    rows, columns = np.nonzero(target(tmp_path))
+    assert len(set(columns)) == len(columns) >= 300 - width
+    assert set(rows) <= {100, 101}
+    np.testing.assert_array_equal(target(tmp_path, thick_labels="keep"), drawing)

@@ -1,12 +1,14 @@
 import shutil
 
+import cv2
 import numpy as np
 import pytest
 from commands import QUICK
-from downloads import MULTICUE, SHAPE, save, write_hed_bsds
+from downloads import MULTICUE, SHAPE, save, scene, write_hed_bsds
 from mmengine.runner import Runner
 from PIL import Image
 
+from mmseg_edge.io import duplicates
 from mmseg_edge.io.duplicates import find_duplicates
 from mmseg_edge.paths import configs_folder
 from mmseg_edge.prepare import RECIPES
@@ -86,6 +88,29 @@ def test_the_calibration_finds_the_few_images_that_have_edges(own, tmp_path):
     assert (tmp_path / "iter_2.pth").exists()
 
 
+def test_the_same_drawing_trains_calibrates_and_validates_alike_at_any_pen_width(own, tmp_path):
+    outcomes = []
+    for width in 1, 3, 5:
+        for path in tmp_path.glob("own/*/labels/*.png"):
+            outline = np.zeros(SHAPE, np.uint8)
+            cv2.circle(outline, (45, 35), 20 + ord(path.stem) % 5, 1)
+            pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width))
+            save(path, cv2.dilate(outline, pen) > 0)
+            inside = cv2.circle(outline.copy(), (45, 35), 20 + ord(path.stem) % 5, 1, cv2.FILLED)
+            photo = scene(path.stem)[0] // 4 + 150 * inside[..., None]
+            save(path.parents[1] / f"images/{path.stem}.jpg", photo)
+        own.work_dir = str(tmp_path / str(width))
+        for name in "train", "val":
+            own[f"{name}_dataloader"].dataset.max_dist = 0.02
+        runner = Runner.from_cfg(own)
+        threshold = runner.train().calibration.threshold.item()
+        outcomes.append((runner.val()["edge/ods"], threshold))
+    (ods, threshold), *others = outcomes
+    assert ods > 0.9
+    for each in others:
+        assert each == (pytest.approx(ods, abs=0.03), pytest.approx(threshold, abs=0.05))
+
+
 def test_soft_validation_labels_are_refused_before_training(own):
     own.val_dataloader.dataset.soft_labels = True
     refused(own, "scoring needs each annotator's own map")
@@ -114,3 +139,26 @@ def test_copies_of_real_photos_are_found_and_other_photos_are_not(real_data, tmp
         image.save(copy := str(tmp_path / f"{index}.jpg"), quality=75)
         copies[copy] = path
     assert dict(find_duplicates(list(copies), photos)) == copies
+
+
+@pytest.mark.parametrize("method", [cv2.INTER_LINEAR, cv2.INTER_NEAREST])
+def test_carelessly_resized_copies_are_found(real_data, tmp_path, method):
+    photos = sorted(map(str, real_data.glob("BSR/BSDS500/data/images/*/*.jpg")))
+    copies = {str(tmp_path / f"{index}.jpg"): path for index, path in enumerate(photos[::10])}
+    for copy, path in copies.items():
+        cv2.imwrite(copy, cv2.resize(cv2.imread(path), (224, 224), interpolation=method))
+    assert dict(find_duplicates(list(copies), photos)) == copies
+
+
+def test_a_fixed_cameras_frames_differ_and_each_meets_only_a_few_others(tmp_path, monkeypatch):
+    paths = [str(tmp_path / f"{index}.png") for index in range(300)]
+    background = scene("a")[0]
+    for index, path in enumerate(paths):
+        frame, (top, left) = background.copy(), np.multiply(divmod(index, 20), 4)
+        frame[top : top + 5, left : left + 5] = 255 * (frame[top, left].mean() < 128)
+        Image.fromarray(frame).save(path)
+    Image.open(paths[100]).resize((224, 224), Image.Resampling.NEAREST).save(paths[7])
+    compared, are_same = [], duplicates._are_same
+    monkeypatch.setattr(duplicates, "_are_same", lambda *a: compared.extend(a[1]) or are_same(*a))
+    assert find_duplicates(paths[1::2], paths[::2]) == [(paths[7], paths[100])]
+    assert len(compared) <= 8 * 150

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 import torch
-from downloads import read_edge_map
+from downloads import read_edge_map, save
 from mmengine.runner import Runner
 from mmseg.apis import inference_model, init_model
 
@@ -108,6 +108,21 @@ def test_saved_maps_never_replace_the_images(shrunk, data_root):
         Runner.from_cfg(config).test()
 
 
+def test_a_test_replaces_its_own_maps_and_no_other_file(shrunk, tmp_path):
+    config = shrunk(QUICK)
+    config.test_evaluator.output_dir = str(maps := tmp_path / "maps")
+    for _ in range(2):
+        Runner.from_cfg(config).test()
+    *others, last = sorted(maps.iterdir())
+    save(last, np.eye(9, dtype=bool))
+    for each in others:
+        each.unlink()
+    label = last.read_bytes()
+    with pytest.raises(FileExistsError, match=f"{last.name} is in the way"):
+        Runner.from_cfg(config).test()
+    assert {each: each.read_bytes() for each in maps.iterdir()} == {last: label}
+
+
 def test_accumulated_steps_equal_one_larger_batch(shrunk):
     def trained(batch_size, counts):
         config = shrunk(configs_folder() / "hed/hed_vgg16_1xb10-40k_bsds-320x320.py", steps=counts)
@@ -118,7 +133,7 @@ def test_accumulated_steps_equal_one_larger_batch(shrunk):
         config.train_dataloader.batch_size = batch_size
         config.default_hooks.checkpoint.overwrite = True
         config.optim_wrapper.accumulative_counts = counts
-        config.optim_wrapper.optimizer.lr = 1e-5
+        config.optim_wrapper.optimizer.lr, config.param_scheduler = 1e-5, None
         return Runner.from_cfg(config).train().decode_head.state_dict()
 
     together = trained(4, 1)

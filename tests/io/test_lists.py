@@ -66,3 +66,28 @@ def test_an_oversized_list_is_refused(monkeypatch):
     monkeypatch.setattr(lists, "MAX_LIST_BYTES", 10)
     with pytest.raises(ValueError, match="limit"):
         read_names(Path(__file__))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "img.png\nimg 2.png\nimg 3.png",
+        "# To score\nimg\n  # img 4\nimg 2\nimg 3",
+        "a b/img.JPG gt/img.png\nimg 2.jpg  gt/img 2.png 0.5\nimg 3\tgt/img 3",
+    ],
+)
+def test_names_may_have_spaces_and_lists_comments(tmp_path, text):
+    (tmp_path / "a.lst").write_text(text)
+    assert read_names(tmp_path / "a.lst") == ["img", "img 2", "img 3"]
+
+
+def test_paths_may_have_spaces_and_either_spelling_of_an_accent(folder):
+    (sample,) = read(folder, "imgs/e\u0301.jpg gt/a 2.png gt/a.png")
+    assert sample == (folder / "imgs/é.jpg", (folder / "gt/a 2.png", folder / "gt/a.png"))
+    assert read_names(folder / "pairs.lst") == ["é"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_a_list_in_another_encoding_is_refused_as_such(folder, encoding):
+    with pytest.raises(ValueError, match="is not UTF-8"):
+        read(folder, "imgs/a.jpg gt/a.png" + " é" * (encoding == "cp1252"), encoding)

@@ -8,7 +8,15 @@ from matlab73 import save_v73
 from PIL import Image
 from scipy.io import savemat
 
-from mmseg_edge.io import Encoding, MapFolder, list_samples, read_annotations, write_annotations
+from mmseg_edge.io import (
+    Encoding,
+    Labels,
+    MapFolder,
+    list_samples,
+    read_annotations,
+    write_annotations,
+)
+from mmseg_edge.io.photos import read_photo
 
 shapes = array_shapes(min_dims=2, max_dims=2, min_side=2)
 
@@ -26,6 +34,7 @@ def as_ucm(grey):
 WRITERS = {
     **{f"{mode} çizgi.PNG": image_in(mode) for mode in ("L", "LA", "RGB", "RGBA", "P")},
     "rgb.TIF": image_in("RGB"),
+    "a.gif": image_in("L"),
     "a.bmp": image_in("L"),
     "16.png": lambda path, grey: Image.fromarray(grey.astype(np.uint16) * 257).save(path),
     "16.tiff": lambda path, grey: Image.fromarray((grey * np.int64(257)).astype(">u2")).save(path),
@@ -54,6 +63,43 @@ def test_a_map_reads_the_same_however_it_is_saved(tmp_path_factory, name, grey):
 def test_a_label_reads_the_same_however_it_is_saved(tmp_path_factory, name, mask):
     WRITERS[name](path := tmp_path_factory.getbasetemp() / name, np.uint8(255 * mask))
     np.testing.assert_array_equal(read_annotations(path), [mask])
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize(
+    ("mode", "suffix"), [("L", "png"), ("P", "png"), ("1", "png"), ("L", "tif")]
+)
+def test_labels_and_maps_are_turned_as_their_photo_is(tmp_path, orientation, mode, suffix):
+    exif, drawing = Image.Exif(), Image.fromarray(np.uint8(255 * (np.random.rand(6, 9) < 0.3)))
+    exif[274] = orientation
+    drawing.save(tmp_path / "photo.png", exif=exif)
+    drawing.convert(mode).save(path := tmp_path / f"a.{suffix}", exif=exif)
+    upright = read_photo(tmp_path / "photo.png")[..., 0] > 0
+    np.testing.assert_array_equal(read_annotations(path), [upright])
+    np.testing.assert_array_equal(read_edge_map(path), upright)
+
+
+@pytest.mark.parametrize("threshold", [None, 0.5])
+@pytest.mark.parametrize(
+    ("palette", "edge_index", "polarity"),
+    [
+        ([0, 0, 0, 128, 0, 0], 1, None),
+        ([90, 90, 90, 0, 200, 200], 1, None),
+        ([255, 255, 255, 0, 0, 0], 1, None),
+        ([255, 255, 255, 0, 0, 0], 1, "dark"),
+        ([255, 255, 255, 0, 0, 0], 0, None),
+        ([0, 0, 0, 255, 255, 255], 0, "dark"),
+    ],
+)
+def test_a_palette_label_of_two_classes_gives_its_edges(
+    tmp_path, palette, edge_index, polarity, threshold
+):
+    edges = np.eye(9, dtype=bool)
+    image = Image.fromarray(np.uint8(edges == edge_index))
+    image.putpalette(palette)
+    image.save(tmp_path / "a.png")
+    labels = Labels((tmp_path / "a.png",), polarity, threshold=threshold)
+    np.testing.assert_array_equal(labels.annotations(), [edges])
 
 
 @pytest.mark.parametrize("mode", ["L", "RGB"])

@@ -71,6 +71,7 @@ def test_it_never_leaves_the_device():
     assert maps.grad.is_meta
 
 
+@pytest.mark.gpu
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
 def test_cuda_agrees_with_the_cpu():
     maps = torch.rand(2, 1, 64, 64)

@@ -3,28 +3,31 @@
 import copy
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mmengine.config import Config
-from mmengine.registry import init_default_scope
-from mmseg.registry import DATASETS
 
 from ...paths import configs_folder
 from ...prepare.multicue import FOLDS
+from .inputs import Inputs
 from .scales import Scale, leaf_datasets
 from .tables import Row
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
-    """A training or a test, which is done once its `output` exists."""
+    """A training or a test, which is done once its `output` exists.
+
+    It can start once the files that it `needs` exist.
+    """
 
     tool: str
     config: Config
     output: Path
+    needs: tuple[Path, ...] = ()
 
     @property
     def is_done(self) -> bool:
@@ -42,14 +45,15 @@ class Trial:
 
 @dataclass(frozen=True)
 class Planner:
-    """Folders are named by a hash of their config: tables share runs, and never meet stale ones.
+    """Folders are named by a hash of config and data: tables share runs, and meet no stale ones.
 
     Attributes:
         work_dir: Where all runs go.
         scale: How much of each recipe to run.
         split: "test", or "val" to train on train alone.
         options: The user's overrides, for all rows.
-        processes: How many a launcher starts.
+        processes: How many share each run.
+        inputs: What has been read of the data.
     """
 
     work_dir: Path
@@ -57,6 +61,7 @@ class Planner:
     split: str = "test"
     options: dict[str, Any] = field(default_factory=dict)
     processes: int = 1
+    inputs: Inputs = field(default_factory=Inputs)
 
     def trials(self, row: Row) -> list[Trial]:
         configs = {name: self._config(name, row) for name in (row.config, *row.trains)}
@@ -68,7 +73,8 @@ class Planner:
             for seed in range(self.scale.seeds):
                 variants = {name: _variant(each, fold, seed) for name, each in configs.items()}
                 trainings = [self._training(n, variants[n]) for n in row.trains or [row.config]]
-                test = _test(copy.deepcopy(variants[row.config]), row, trainings)
+                config = copy.deepcopy(variants[row.config])
+                test = _test(config, row, trainings, self.inputs.digests(config, "test"))
                 trials.append(Trial(fold, trainings, test))
         return trials
 
@@ -87,7 +93,8 @@ class Planner:
         return config
 
     def _training(self, name: str, config: Config) -> Job:
-        label = f"seed{config.randomness.seed}_{_digest(config, self.processes)}"
+        identity = self.processes, self.inputs.digests(config, "train")
+        label = f"seed{config.randomness.seed}_{_digest(config, identity)}"
         folder = self.work_dir.resolve() / Path(name).name / label
         return _job(
             "train", copy.deepcopy(config), folder / f"iter_{config.train_cfg.max_iters}.pth"
@@ -99,24 +106,6 @@ def distinct_jobs(trials: Iterable[Trial]) -> list[Job]:
     return list({job.output: job for t in trials for job in (*t.trainings, t.test)}.values())
 
 
-def missing_data(jobs: Iterable[Job]) -> list[str]:
-    """What the jobs need and cannot find, with where to get it."""
-    init_default_scope("mmseg")
-    datasets = {str(each): each for job in jobs for each in _datasets(job)}
-    messages = []
-    for dataset in datasets.values():
-        try:
-            DATASETS.build(dataset)
-        except FileNotFoundError as error:
-            messages.append(str(error))
-    return list(dict.fromkeys(messages))
-
-
-def _datasets(job: Job) -> Iterator[dict]:
-    for dataset in leaf_datasets(job.config[f"{job.tool}_dataloader"].dataset):
-        yield {**dataset, "pipeline": []}
-
-
 def _variant(config: Config, fold: int | None, seed: int) -> Config:
     config = copy.deepcopy(config)
     config.randomness.seed += seed
@@ -125,11 +114,12 @@ def _variant(config: Config, fold: int | None, seed: int) -> Config:
     return config
 
 
-def _test(config: Config, row: Row, trainings: list[Job]) -> Job:
+def _test(config: Config, row: Row, trainings: list[Job], data: list[str]) -> Job:
     config.test_evaluator.crisp = True
     if row.certainty is not None:
         config.test_evaluator.by_certainty = True
-    label = f"test_{'tta_' if row.tta else ''}{_digest(config, row.tta)}"
+    identity = row.tta, data, [job.output.parent.name for job in trainings]
+    label = f"test_{'tta_' if row.tta else ''}{_digest(config, identity)}"
     folder = trainings[0].output.parent / label
     config.load_from = str(trainings[0].output)
     if len(trainings) > 1:
@@ -140,14 +130,12 @@ def _test(config: Config, row: Row, trainings: list[Job]) -> Job:
     config.test_evaluator.update(
         output_dir=str(folder / "maps"), result_file=str(folder / "result.json")
     )
-    return _job("test", config, folder / "result.json")
+    return _job("test", config, folder / "result.json", *(job.output for job in trainings))
 
 
-def _job(tool: str, config: Config, output: Path) -> Job:
+def _job(tool: str, config: Config, output: Path, *needs: Path) -> Job:
     config.work_dir = str(output.parent)
-    # mmengine would hand runs of one name the same log and the same visualiser.
-    config.experiment_name = config.visualizer.name = _digest(config, tool)
-    return Job(tool, config, output)
+    return Job(tool, config, output, needs)
 
 
 def _digest(config: Config, more: object) -> str:

@@ -40,10 +40,11 @@ class Report:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         names = [name for each in self.header[1:] for name in (each, f"{each} {self.spread}")]
-        writer.writerow(["Table", self.header[0], *names, "Notes"])
+        writer.writerow(map(_as_text, ["Table", self.header[0], *names, "Notes"]))
+        title, notes = _as_text(self.title), _as_text(" ".join(self.notes))
         for label, *figures in self.rows:
             cells = [part for each in figures for part in _mean_and_spread(each)]
-            writer.writerow([self.title, label, *cells, " ".join(self.notes)])
+            writer.writerow([title, _as_text(label), *cells, notes])
         return text.getvalue()
 
     def latex(self) -> str:
@@ -62,6 +63,11 @@ class Report:
             r"\end{table}",
         ]
         return "\n".join([*lines, ""])
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _mean_and_spread(figure: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """One table, from its plan to its report."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from ...io import listed
 from ..timing import device_name
 from .figures import CRISP, gain_cells, paper_gains, score_cells
 from .launch import Launcher
-from .plan import Planner, distinct_jobs, missing_data
+from .plan import Planner, distinct_jobs
 from .report import Report
 from .scales import Scale
 from .speeds import POSITIVES, SEMI_VECTORISED, frames_per_second, loss_milliseconds
@@ -40,7 +41,8 @@ class Reproduction:
     ) -> None:
         self.table, self.scale, self.launcher, self.options = table, scale, launcher, options
         self.split = split or table.split
-        planner = Planner(work_dir, scale, self.split, options, launcher.processes)
+        planner = Planner(work_dir, scale, self.split, options, launcher.per_run)
+        self.inputs = planner.inputs
         self.trials = {row.name: planner.trials(row) for row in table.rows if row.config}
         self.jobs = distinct_jobs(trial for each in self.trials.values() for trial in each)
 
@@ -61,14 +63,12 @@ class Reproduction:
 
     def check_data(self) -> None:
         """Refuse to start while any dataset, or any part of one, is missing."""
-        if missing := missing_data(job for job in self.jobs if not job.is_done):
+        if missing := list(self.inputs.missing):
             raise FileNotFoundError(f"data is missing; --rows can leave rows out:{listed(missing)}")
 
     def run(self) -> None:
         self.check_data()
-        for job in self.jobs:
-            if not job.is_done:
-                self.launcher.run(job)
+        self.launcher.run([job for job in self.jobs if not job.is_done])
 
     def scores(self) -> Report:
         """The table as the paper has it, once it has run, and our crisp ODS."""
@@ -125,18 +125,38 @@ class Reproduction:
         if not self.jobs:
             side = self.scale.loss_side
             return [] if side == Scale.loss_side else [f"maps of {side} × {side}"]
-        return [*self.scale.describe(), *(f"{key}={value}" for key, value in self.options.items())]
+        departures = [*self.scale.describe()]
+        departures += (f"{key}={value}" for key, value in self.options.items())
+        if (count := self.launcher.per_run) > 1:
+            sizes = {job.config.train_dataloader.batch_size * count for job in self.jobs}
+            batches = " or ".join(map(str, sorted(sizes)))
+            departures.append(f"batches of {batches}, split over {count} processes")
+        if self.split != self.table.split:
+            departures.append("trained without val")
+        if resized := self.inputs.not_as_published:
+            departures.append(f"other numbers of images than published in {', '.join(resized)}")
+        return departures
 
     def _title(self) -> str:
         split = f", scored on {self.split}" if self.jobs else ""
         scale = "reduced scale" if self.scale.crop or self.scale.steps else "changed recipe"
         scale += ", smoke test" if self.scale.images else ""
-        return f"{self.table.title}{split}" + (f" ({scale})" if self._departures() else "")
+        departures = "; ".join(self._departures())
+        return f"{self.table.title}{split}" + (f" ({scale}): {departures}" if departures else "")
+
+    def _protocols(self) -> Iterator[str]:
+        """Each way of scoring, with its rows unless it is that of all."""
+        rows = defaultdict(list)
+        for name, trials in self.trials.items():
+            rows[read_result(trials[0].test.output).describe()].append(name)
+        for protocol, names in rows.items():
+            subject = "Ours are" if len(rows) == 1 else f"{'; '.join(names)}:"
+            yield f"{subject} scored on {protocol}."
 
     def _notes(self) -> Iterator[str]:
         table, side = self.table, self.scale.loss_side
-        if departures := "; ".join(self._departures()):
-            yield f"Not the paper's recipe, so not comparable with its figures: {departures}."
+        if self._departures():
+            yield "Not the paper's recipe, as the title says, so not comparable with its figures."
         if not self.jobs:
             yield (
                 f"Our times are medians on {device_name()}, forward and backward, at {side} × "
@@ -146,15 +166,12 @@ class Reproduction:
             return
         if self.split != table.split:
             yield f"The paper's figures are on {table.split}, and ours on {self.split}."
-        counts = {len(read_result(job.output).names) for job in self.jobs if job.tool == "test"}
-        yield f"Ours are scored on {' or '.join(map(str, sorted(counts)))} images."
+        yield from self._protocols()
         if any("multicue" in row.config for row in table.rows):
             yield "The paper's Multicue figures follow an unknown protocol, on unpublished splits."
         if "AP" in table.columns:
             yield "Published AP runs higher than that of MATLAB's benchmark, which ours follows."
         if "FPS" in table.columns:
             yield f"Our FPS is on {device_name()}, and the paper's on a 2080 Ti."
-        if (count := self.launcher.processes) > 1:
-            yield f"Trained in {count} processes, which multiply a batch that they cannot divide."
         if table.note:
             yield table.note

@@ -1,0 +1,101 @@
+"""Writing files whole, and never over those of others."""
+
+import os
+import uuid
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+# Every format that we write has its mark within this many bytes of one of its ends.
+_MARK_REACH = 1 << 14
+
+
+def write_whole(path: Path, contents: bytes, durable: bool = False) -> None:
+    """Make a file appear whole or not at all; if `durable`, even after a power cut."""
+    write_together({path: contents}, durable)
+
+
+def write_together(files: Mapping[Path, bytes], durable: bool = False) -> None:
+    """`write_whole` for several files, of which none appears until all are written."""
+    unfinished = {
+        path: path.with_name(f"{_prefix(path)}-{uuid.uuid4().hex}.unfinished") for path in files
+    }
+    try:
+        for path, contents in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with unfinished[path].open("wb") as file:
+                file.write(contents)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+        for path in files:
+            unfinished[path].replace(path)
+    except OSError as error:
+        raise OSError(error.errno, f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        for each in unfinished.values():
+            with suppress(OSError):
+                each.unlink()
+
+
+def clear_unfinished(path: Path) -> None:
+    """Remove what killed writers left of a file, or of all files in a folder."""
+    folder, prefix = (path, ".") if path.is_dir() else (path.parent, _prefix(path))
+    for each in folder.glob(f"{prefix}*.unfinished"):
+        each.unlink(missing_ok=True)
+
+
+def has_mark(path: Path, mark: str) -> bool:
+    """Whether a file holds the text that one of our writers puts into all of its files."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(_MARK_REACH)
+        file.seek(max(path.stat().st_size - _MARK_REACH, 0))
+        return mark.encode() in start + file.read()
+
+
+def check_replaceable(path: Path, mark: str, what: str) -> None:
+    """Refuse a path that holds anything but an earlier `what`, which is known by its `mark`."""
+    if path.exists() and not has_mark(path, mark):
+        raise in_the_way(path, what)
+
+
+def in_the_way(path: Path, what: str) -> FileExistsError:
+    """The error for a file that may not be replaced."""
+    return FileExistsError(
+        f"{path} is in the way, and is not an earlier {what}; write elsewhere, or remove it"
+    )
+
+
+@contextmanager
+def locked(folder: Path, user: str) -> Iterator[None]:
+    """Keep any other `user` out of a folder. The system lifts the lock if the process is killed.
+
+    A folder that is empty afterwards is removed.
+    """
+    from filelock import FileLock, Timeout
+
+    path = folder / ".mmseg-edge.lock"
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise FileExistsError(
+            f"{folder} is in use by another {user}; wait, or choose another folder"
+        ) from None
+    try:
+        yield
+    finally:
+        # Before the release, or it might be the next user's lock that goes.
+        with suppress(OSError):
+            path.unlink()
+            folder.rmdir()
+        lock.release()
+
+
+def _prefix(path: Path) -> str:
+    """Short, as the file's own name may be as long as a name can be."""
+    return f".{zlib.crc32(os.fsencode(path.name)):08x}"
