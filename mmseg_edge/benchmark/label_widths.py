@@ -57,5 +57,6 @@ def _is_filled(mask: NDArray[np.bool_], line: NDArray[np.bool_], width: float) -
     _, pieces = ndimage.label(line, np.ones((3, 3)))
     if width > 0.06 * math.hypot(*mask.shape) or np.count_nonzero(line) < 3 * width * pieces:
         return True
-    narrow, wide = np.quantile(ndimage.distance_transform_edt(mask)[line], [0.1, 0.9])
-    return bool(wide > 2.5 * narrow)
+    # Strokes that run together are wider, but only for a small part of their length.
+    narrow, usual = np.quantile(ndimage.distance_transform_edt(mask)[line], [0.1, 0.5])
+    return bool(usual > 1.75 * narrow)

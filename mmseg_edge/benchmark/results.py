@@ -45,14 +45,14 @@ class Result(Scores):
         points = (best_point(*recall_precision(each)) for each in self.counts)
         return dict(zip(self.names, points, strict=True))
 
-    def describe(self) -> str:
+    def describe(self, thins_labels: bool = False) -> str:
         """What was scored, and by which protocol."""
         images = f"{len(self.names)} image{'s' * (len(self.names) > 1)}"
         if self.labels:
             counts = [each.annotators for each in self.labels.values()]
             span = " to ".join(map(str, sorted({min(counts), max(counts)})))
             images += f", {span} annotator{'s' * (span != '1')} each ({sum(counts)} in all)"
-        return f"{images}, {self.settings.describe()}"
+        return f"{images}, {self.settings.describe()}" + thins_labels * ", any thick labels thinned"
 
     def as_crisp(self) -> "Result":
         """The crisp scores as a result of their own, such as for `compare`."""

@@ -42,6 +42,7 @@ def run(args: Namespace) -> None:
     finally:
         if args.per_image:
             _print_images(result)
+        print(result.describe(settings.get("thick_labels") == "thin"))
         _print_scores(result)
     if args.error_maps:
         settings.pop("only", None)
@@ -84,7 +85,6 @@ def _print_images(result: "Result") -> None:
 def _print_scores(result: "Result") -> None:
     from ..benchmark import intervals
 
-    print(result.describe())
     notes = f"at threshold {result.threshold:.3f}", "", f"up to recall {result.max_recall:.3f}"
     for (name, (value, low, high)), note in zip(intervals(result).items(), notes, strict=True):
         print(f"{name.upper():3} {value:.4f}  95% in [{low:.4f}, {high:.4f}]  {note}".rstrip())

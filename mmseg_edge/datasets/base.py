@@ -15,6 +15,8 @@ from ..io import Labels, Sample, naming
 class DrawnLabels(Labels):
     """Labels of any pen width, which training, calibration and scores all see as centre lines."""
 
+    thins_strokes = True
+
     def annotations(self, shape: tuple[int, ...] | None = None) -> NDArray[np.bool_]:
         masks = super().annotations(shape)
         with naming(" or ".join(map(str, self.paths))):

@@ -57,6 +57,7 @@ class EdgeMetric(BaseMetric):
         self.settings = settings
         Protocol.named(**settings)
         self._backlog: Backlog | None = None
+        self._thins_labels = False
 
     @property
     def protocol(self) -> Protocol:
@@ -73,6 +74,7 @@ class EdgeMetric(BaseMetric):
         """Hand the images to threads, so that the model need not wait for the scorer."""
         self._backlog = self._backlog or Backlog(self._measure, min(core_count(), _MAX_WORKERS))
         for sample in data_samples:
+            self._thins_labels |= sample["labels"].thins_strokes
             self.results.extend(self._backlog.add(sample))
 
     def evaluate(self, size: int) -> dict:
@@ -105,7 +107,7 @@ class EdgeMetric(BaseMetric):
 
     def compute_metrics(self, results: list) -> dict[str, float]:
         result = pool([record for record, _ in results], self.protocol)
-        print_log(f"Scored {result.describe()}", logger="current")
+        print_log(f"Scored {result.describe(self._thins_labels)}", logger="current")
         if self.result_file:
             write_result(self.result_file, result)
 

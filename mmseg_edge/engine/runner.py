@@ -112,7 +112,7 @@ class EdgeRunner(Runner):
         for folder in folders:
             locks.enter_context(locked(folder, "training"))
         may_replace = any(getattr(hook, "overwrite", False) for hook in self.hooks)
-        if self._last_checkpoint() and not (self._resume or may_replace):
+        if self._last_checkpoint() and not (self._resume or self.iter or may_replace):
             raise FileExistsError(
                 f"{self.work_dir} holds the checkpoints of an earlier run. Go on from them with "
                 "--resume, choose another --work-dir, or remove that folder"

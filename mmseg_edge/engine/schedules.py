@@ -31,6 +31,10 @@ def keeping_schedule(runner: Runner) -> Iterator[None]:
 
     mmengine restores the checkpoint's schedule and optimiser settings over the config's own.
     """
+    # `Runner.train` has built these already, but `Runner.resume` may be called without it.
+    runner.optim_wrapper = runner.build_optim_wrapper(runner.optim_wrapper)
+    if runner.param_schedulers and runner.train_loop:
+        runner.param_schedulers = runner.build_param_scheduler(runner.param_schedulers)
     schedulers = runner.param_schedulers or []
     states = [copy.deepcopy(each.state_dict()) for each in schedulers]
     groups = [
@@ -38,7 +42,7 @@ def keeping_schedule(runner: Runner) -> Iterator[None]:
         for group in runner.optim_wrapper.param_groups
     ]
     yield
-    scheduled = {each.param_name for each in schedulers}
+    scheduled = {"betas" if getattr(s, "use_betas", False) else s.param_name for s in schedulers}
     # Replaying a long schedule takes seconds, and one that reacts to scores cannot be replayed.
     is_kept = all(map(_continues, schedulers, states))
     for group, settings in zip(runner.optim_wrapper.param_groups, groups, strict=True):

@@ -5,6 +5,7 @@ Shapes: K annotators, H rows by W columns.
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ class Labels:
     polarity: str | None = None
     is_soft: bool = False
     threshold: float | None = None
+    thins_strokes: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         Encoding(label_polarity=self.polarity)

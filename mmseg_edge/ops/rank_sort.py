@@ -57,16 +57,18 @@ def rank_sort_loss(
     # The prefix sums need float64, which Apple GPUs lack.
     device = torch.device("cpu") if scores.is_mps else scores.device
     values, certainty = scores.detach().to(device), certainty.detach().flatten().to(device)
-    ignored = torch.zeros_like(values, dtype=torch.bool) if ignore is None else ignore
-    ignored = ignored.flatten().bool().to(device)
-    # With these two known, no step below must wait for a GPU to learn a size, but `unique`.
-    counts = ignored.count_nonzero(), ((certainty > 0) & ~ignored).count_nonzero()
-    ignored_count, positive_count = check_scores_and_certainty(values, certainty, ignored, *counts)
+    ignored = certainty.new_zeros(0)
+    if ignore is not None:
+        ignored = ignore.flatten().bool().to(device)
+        certainty = certainty.masked_fill(ignored, 0)
+    # With these two known, only `unique` below must wait for a GPU to learn a size.
+    counts = ignored.count_nonzero(), (certainty > 0).count_nonzero()
+    ignored_count, positive_count = check_scores_and_certainty(values, certainty, None, *counts)
     if positive_count == 0:
         return (scores * 0).sum()
 
     # Ignored pixels sort last, and are cut off.
-    values = values.masked_fill(ignored, math.inf).double()
+    values = (values.masked_fill(ignored, math.inf) if ignored_count else values).double()
     ascending, order = (each[: len(values) - ignored_count] for each in _sort(values))
     certainty = certainty.index_select(0, order)
     is_positive = certainty > 0
@@ -94,7 +96,9 @@ def _sort(values: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def _places(mask: Tensor, count: int) -> Tensor:
-    """`nonzero` for an (N,) mask with a known `count` of true values."""
+    """`nonzero` for an (N,) mask with a known `count` of true values, with no wait for a GPU."""
+    if mask.is_cpu:
+        return mask.nonzero()[:, 0]
     return torch.searchsorted(mask.cumsum(0), torch.arange(1, count + 1, device=mask.device))
 
 

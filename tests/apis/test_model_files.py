@@ -69,7 +69,11 @@ def test_only_known_parts_are_built(tmp_path, part, settings, message):
 def test_other_files_are_refused_with_the_reason(tmp_path):
     torch.jit.save(torch.jit.trace(torch.nn.ReLU(), torch.ones(1)), str(tmp_path / "TorchScript"))
     torch.save({"weight": torch.ones(1)}, tmp_path / "no config")
-    save_file({}, tmp_path / "upgrade", {"mmseg-edge": json.dumps({"format_version": 2})})
+    save_file(
+        {"a": torch.ones(1)},
+        tmp_path / "upgrade",
+        {"mmseg-edge": json.dumps({"format_version": 2})},
+    )
     (tmp_path / "cut short").write_bytes(bundled_model().read_bytes()[:-9])
     (tmp_path / "weights fail").write_bytes(bundled_model().read_bytes()[:-9000] + bytes(9000))
     whole = checkpoint(tmp_path).rename(tmp_path / "contents fail").read_bytes()

@@ -142,6 +142,15 @@ def test_a_folder_resumes_from_its_own_checkpoint(shrunk, tmp_path, monkeypatch,
     assert contents(first) == before
 
 
+def test_the_saved_config_of_a_resumed_run_still_tests(shrunk, tmp_path):
+    rates(short(shrunk, steps=2, resume=True))
+    config = Config.fromfile(tmp_path / QUICK.name)
+    config.load_from = str(tmp_path / "iter_2.pth")
+    scores = Runner.from_cfg(config).test()
+    config.resume = False
+    assert scores == Runner.from_cfg(config).test()
+
+
 def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
