@@ -117,16 +117,15 @@ def evaluate_folders(
 
 def _usual_protocol(folder: MapFolder, labels: str | Path) -> str:
     """NYUD is known by its images' names and size or, by whichever path, as a prepared dataset."""
-    if all(map(_NYUD_NAME.fullmatch, folder.files)):
-        first = folder.read(next(iter(folder.files)))
-        if first.edge_map.shape == _NYUD_SHAPE:
-            return "nyud"
-    for path in Path(os.path.abspath(labels)), Path(labels).resolve():
-        # Behind a link its folder may have any name, but only NYUD has a trainval.
-        is_nyud = path.parent.parent.name == "nyud" or (path.parent / "trainval").is_dir()
-        if path.parent.name == "groundTruth" and is_nyud:
-            return "nyud"
-    return "bsds"
+    paths = Path(os.path.abspath(labels)), Path(labels).resolve()
+    if any(path.parts[-3:-1] == ("nyud", "groundTruth") for path in paths):
+        return "nyud"
+    if not all(map(_NYUD_NAME.fullmatch, folder.files)):
+        return "bsds"
+    # Behind a link, the prepared folder may have any name.
+    is_prepared = (paths[1].parent / "trainval").is_dir()
+    shape = folder.read(next(iter(folder.files))).edge_map.shape
+    return "nyud" if is_prepared or shape == _NYUD_SHAPE else "bsds"
 
 
 def split_settings(settings: dict[str, Any]) -> tuple[Protocol, Encoding]:

@@ -73,11 +73,8 @@ class Encoding:
         lowest, highest = edge_map.min(), edge_map.max()
         if self.map_scale is None and 0 < highest <= _ALL_BUT_BLACK:
             # 0 and 1 in 8 bits, or 8 bits in 16: that is wrong even beside maps that are right.
-            return (
-                "too shallow"
-                if scale > 1 and round(highest * scale) <= scale // 255
-                else "unscaled"
-            )
+            is_shallow = round(highest * scale) <= scale // 255 and scale > 1
+            return "too shallow" if is_shallow else "unscaled"
         if lowest == highest:
             return "blank"
         return "dark" if self.map_polarity is None and _looks_dark(edge_map) else "plausible"

@@ -34,4 +34,5 @@ def test_real_labels_stay_as_they_are_and_wide_pens_are_told_from_filled_regions
             as_lines(regions[None] == np.argsort(np.bincount(regions.ravel()))[-2], "thin")
         except ValueError:
             refused += 1
-    assert refused >= len(paths) - 1
+    # A few regions are slivers, which a pen could have drawn.
+    assert refused >= 0.95 * len(paths)

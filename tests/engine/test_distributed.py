@@ -153,5 +153,6 @@ def test_swin_b_trains_within_8_gb(shrunk):
     config.model.backbone.weights = None
     config.train_dataloader.dataset.pipeline[3].crop_size = (320, 320)
     torch.cuda.empty_cache()
+    torch.cuda.reset_peak_memory_stats()
     Runner.from_cfg(config).train()
     assert torch.cuda.max_memory_reserved() < 8e9
