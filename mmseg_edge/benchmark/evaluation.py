@@ -86,8 +86,8 @@ def evaluate_folders(
 
     def read(name: str) -> LabelledMap:
         image = folder.read(name)
-        with naming(" or ".join(map(str, folder.files[name][1]))):
-            return image._replace(annotations=as_lines(image.annotations, encoding.thick_labels))
+        lines = as_lines(image.annotations, encoding.thick_labels, folder.files[name][1])
+        return image._replace(annotations=lines)
 
     def check(name: str) -> tuple[Look, bool]:
         image = read(name)

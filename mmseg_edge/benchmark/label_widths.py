@@ -6,23 +6,30 @@ Shapes: K annotators, H rows by W columns.
 """
 
 import math
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..io import naming
 from .pixels import rows_and_columns
 from .thinning import survive_thinning, thin
 
 # In pixels, on average. The labels of BSDS500, NYUD and BRIND stay within 1.02.
 _WIDEST_LINE = 1.2
-# Anything narrower is taken for a stroke, whatever its shape.
+# Labels that are narrower on average are strokes, whatever their shape.
 _NARROWEST_REGION = 10
 
 
-def as_lines(annotations: NDArray[np.bool_], thick_labels: str | None) -> NDArray[np.bool_]:
+def as_lines(
+    annotations: NDArray[np.bool_], thick_labels: str | None, files: Sequence[Path] = ()
+) -> NDArray[np.bool_]:
     """(K, H, W) labels whose thick strokes are refused, or else as `thick_labels` says.
 
     "thin" reduces them to their centre lines, and "keep" leaves them. Thin labels never change.
+    An error names the one of their `files` that is at fault.
 
     >>> bar = np.pad(np.ones((1, 3, 20), bool), ((0, 0), (5, 5), (0, 0)))
     >>> np.flatnonzero(as_lines(bar, "thin").any(axis=2)).tolist()
@@ -30,7 +37,12 @@ def as_lines(annotations: NDArray[np.bool_], thick_labels: str | None) -> NDArra
     """
     if thick_labels == "keep":
         return annotations
-    return np.stack([_as_line(mask, thick_labels) for mask in annotations])
+    lines = []
+    for index, mask in enumerate(annotations):
+        own = files[index : index + 1] if len(files) == len(annotations) else files
+        with naming(" or ".join(map(str, own))) if own else nullcontext():
+            lines.append(_as_line(mask, thick_labels))
+    return np.stack(lines)
 
 
 def _as_line(mask: NDArray[np.bool_], thick_labels: str | None) -> NDArray[np.bool_]:
@@ -39,8 +51,11 @@ def _as_line(mask: NDArray[np.bool_], thick_labels: str | None) -> NDArray[np.bo
     if width <= _WIDEST_LINE:
         return mask
     line = thin(mask)
-    if width > _NARROWEST_REGION and _is_filled(mask, line, width):
-        raise ValueError("the labels look like filled regions; give their outlines instead")
+    if _is_filled(mask, line, width):
+        raise ValueError(
+            "the labels look like filled regions, or like strokes so wide that they have run "
+            "together; give outlines, drawn with a pen that keeps them apart"
+        )
     if thick_labels is None:
         raise ValueError(
             f"the labels are {width:.1f} pixels wide, so no thin map could recall them all. Score "
@@ -54,9 +69,12 @@ def _is_filled(mask: NDArray[np.bool_], line: NDArray[np.bool_], width: float) -
     """A pen's strokes are narrow beside the image, long beside their width, and evenly wide."""
     from scipy import ndimage
 
+    depths = ndimage.distance_transform_edt(mask)[line]
+    narrow, usual, deepest = np.quantile(depths, [0.1, 0.5, 1])
+    if width <= _NARROWEST_REGION:
+        # Those are lines, but there may be a region among them.
+        return bool(deepest > max(_NARROWEST_REGION, 10 * usual))
     _, pieces = ndimage.label(line, np.ones((3, 3)))
-    if width > 0.06 * math.hypot(*mask.shape) or np.count_nonzero(line) < 3 * width * pieces:
-        return True
+    is_stubby = len(depths) < 3 * width * pieces or width > 0.06 * math.hypot(*mask.shape)
     # Strokes that run together are wider, but only for a small part of their length.
-    narrow, usual = np.quantile(ndimage.distance_transform_edt(mask)[line], [0.1, 0.5])
-    return bool(usual > 1.75 * narrow)
+    return bool(is_stubby or usual > 1.75 * narrow or deepest > 10 * usual)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..benchmark import Protocol
 from ..benchmark.label_widths import as_lines
-from ..io import Labels, Sample, naming
+from ..io import Labels, Sample
 
 
 class DrawnLabels(Labels):
@@ -18,9 +18,7 @@ class DrawnLabels(Labels):
     thins_strokes = True
 
     def annotations(self, shape: tuple[int, ...] | None = None) -> NDArray[np.bool_]:
-        masks = super().annotations(shape)
-        with naming(" or ".join(map(str, self.paths))):
-            return as_lines(masks, "thin")
+        return as_lines(super().annotations(shape), "thin", self.paths)
 
 
 class EdgeDataset(BaseDataset):

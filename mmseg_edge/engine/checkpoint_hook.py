@@ -1,7 +1,9 @@
 """Checkpoints that survive a kill at any moment."""
 
 import os
+import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,8 @@ from mmengine.runner import Runner
 from mmseg.registry import HOOKS
 
 from ..io.writing import write_whole
-from .work_folders import POINTER
+from .samples import samples_of
+from .work_folders import POINTER, remove_run
 
 _BACKEND = "mmseg_edge_atomic"
 
@@ -36,7 +39,7 @@ class SafeCheckpointHook(CheckpointHook):
     """mmengine's `CheckpointHook` for a local folder, but it writes before it deletes.
 
     Args:
-        overwrite: Start afresh in the folder of an earlier run, and so replace its checkpoints.
+        overwrite: Start afresh in the folder of an earlier run, and remove its checkpoints.
         **kwargs: Those of `CheckpointHook`.
     """
 
@@ -54,6 +57,10 @@ class SafeCheckpointHook(CheckpointHook):
             self.best_ckpt_path = self._own(self.best_ckpt_path)
         for score, path in getattr(self, "best_ckpt_path_dict", {}).items():
             self.best_ckpt_path_dict[score] = path and self._own(path)
+        if self.overwrite and runner.iter == 0 and is_main_process():
+            remove_run(Path(runner.work_dir), Path(self.out_dir))
+        if self.save_best and runner.val_loop:
+            self._set_aside_if_scored_otherwise(runner)
         # With this set, a new best score goes into a checkpoint to resume from as well.
         self.last_ckpt = ""
         # A step's checkpoint comes before its validation, which the kill may have cut short.
@@ -66,6 +73,23 @@ class SafeCheckpointHook(CheckpointHook):
         # EMAHook leaves its weights on the GPU, where `torch.load` would then want to put them.
         for weights in checkpoint["state_dict"], checkpoint.get("ema_state_dict", {}):
             weights.update({name: value.cpu() for name, value in weights.items()})
+
+    def _set_aside_if_scored_otherwise(self, runner: Runner) -> None:
+        """A score on other images, or by other settings, must not displace the best so far."""
+        samples, hub = samples_of(runner.val_dataloader.dataset), runner.message_hub
+        checksum = zlib.crc32(repr(runner.cfg.get("val_evaluator")).encode())
+        for path in (path for each in samples for path in each["labels"].paths):
+            checksum = zlib.crc32(path.read_bytes(), checksum)
+        if hub.get_info("val_checksum", checksum) != checksum:
+            runner.logger.info("The validation has changed, so the best score starts afresh.")
+            for key in [key for key in hub.runtime_info if key.startswith("best_")]:
+                value = hub.pop_info(key)
+                if key.startswith("best_ckpt") and is_main_process():
+                    with suppress(FileNotFoundError):
+                        best = Path(self._own(value))
+                        best.rename(best.with_name(f"earlier_{best.name}"))
+            self.best_ckpt_path, self.best_ckpt_path_dict = None, dict.fromkeys(self.key_indicators)
+        hub.update_info("val_checksum", checksum)
 
     def _own(self, path: str) -> str:
         return os.path.join(self.out_dir, Path(path).name)

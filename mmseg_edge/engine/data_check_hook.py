@@ -9,7 +9,7 @@ from mmseg.registry import DATASETS, HOOKS
 
 from ..benchmark.label_widths import as_lines
 from ..benchmark.threads import in_threads
-from ..io import listed, naming
+from ..io import listed
 from ..io.duplicates import find_duplicates
 from ..io.photos import read_photo
 from .samples import samples_of
@@ -63,8 +63,7 @@ def _check_own_files(samples: list[dict]) -> None:
         maps = labels.maps(read_photo(Path(sample["img_path"])).shape[:2])
         if labels.is_merged:
             # This refuses filled regions, as reading any other label does.
-            with naming(labels.paths[0]):
-                as_lines(maps > 0.5 * maps.max(), "thin")
+            as_lines(maps > 0.5 * maps.max(), "thin", labels.paths)
         return maps.any()
 
     own = [sample for sample in samples if "source" not in sample]

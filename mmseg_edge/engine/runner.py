@@ -18,7 +18,7 @@ from ..io.writing import clear_unfinished, locked
 from .distributed import check_gpus_usable, describe_processes, has_unused_parameters
 from .metric import EdgeMetric
 from .schedules import keeping_schedule
-from .work_folders import claim_log_folder, folder_to_resume_in, last_checkpoint, save_config
+from .work_folders import claim_log_folder, last_checkpoint, own_folder, save_config
 
 _PLUGIN = "mmseg_edge.plugin"
 
@@ -142,7 +142,7 @@ def take_over_from_cfg() -> None:
             cls = EdgeRunner
             if isinstance(cfg, Config):
                 cfg = copy.deepcopy(cfg)
-                cfg.work_dir = folder_to_resume_in(cfg)
+                cfg.work_dir = own_folder(cfg)
         return build(cls, cfg)
 
     Runner.from_cfg = classmethod(from_cfg)

@@ -1,5 +1,6 @@
 """What a work folder holds, wherever it has been moved to."""
 
+import copy
 import re
 import time
 from contextlib import suppress
@@ -33,15 +34,21 @@ def last_checkpoint(work_dir: Path, checkpoint_dir: Path) -> Path | None:
     if (pointer := work_dir / POINTER).is_file():
         # It holds the path that the folder had at the time.
         return checkpoint_dir / Path(pointer.read_text(encoding="utf-8").strip()).name
-    matches = filter(None, (_CHECKPOINT.fullmatch(p.name) for p in checkpoint_dir.glob("*.pth")))
+    matches = _checkpoints(checkpoint_dir)
     # A best checkpoint lacks the optimiser's state, so it is the last resort.
     newest = max(matches, key=lambda match: (not match[1], int(match[2])), default=None)
     return checkpoint_dir / newest[0] if newest else None
 
 
-def folder_to_resume_in(config: Config) -> str:
+def remove_run(work_dir: Path, checkpoint_dir: Path) -> None:
+    """Remove an earlier run's checkpoints, so that none can pass for the new run's."""
+    for path in work_dir / POINTER, *(checkpoint_dir / m[0] for m in _checkpoints(checkpoint_dir)):
+        path.unlink(missing_ok=True)
+
+
+def own_folder(config: Config) -> str:
     """The `work_dir`, unless that is just where the config's own folder was when it was saved."""
-    if config.get("resume") and config.filename:
+    if config.filename:
         folder = Path(config.filename).absolute().parent
         is_saved = (folder / POINTER).is_file() and _is_saved_config(Path(config.filename))
         if is_saved and Config.fromfile(config.filename).work_dir == config.work_dir:
@@ -52,7 +59,14 @@ def folder_to_resume_in(config: Config) -> str:
 def save_config(config: Config, path: Path, replace: bool) -> None:
     """Save a run's config where there is none or, with `replace`, only that of an earlier run."""
     if not path.exists() or (replace and _is_saved_config(path)):
+        config = copy.deepcopy(config)
+        # Leave to replace an earlier run is for one time, and not for whoever runs this file.
+        (config.get("default_hooks", {}).get("checkpoint") or {}).pop("overwrite", None)
         write_whole(path, config.pretty_text.encode())
+
+
+def _checkpoints(folder: Path) -> list[re.Match]:
+    return list(filter(None, (_CHECKPOINT.fullmatch(path.name) for path in folder.glob("*.pth"))))
 
 
 def _is_saved_config(path: Path) -> bool:

@@ -48,7 +48,8 @@ def read_plane(path: Path, pixels: Callable[[Image.Image], NDArray] = as_array) 
         if path.suffix.lower() == ".npy":
             array = np.load(path, mmap_mode="r")
         else:
-            with Image.open(path) as image:
+            # Given a path, some Pillows scramble an uncompressed TIFF that they must turn.
+            with path.open("rb") as file, Image.open(file) as image:
                 check_size(image.height, image.width, MAX_PIXELS)
                 # A phone's JPEG may carry a preview as a second frame.
                 if image.format != "MPO" and (pages := getattr(image, "n_frames", 1)) > 1:

@@ -1,7 +1,7 @@
 """Photos as people save them, as upright (H, W, 3) RGB arrays of 8 bits."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,7 @@ def list_photos(folder: Path) -> list[Path]:
 
 def read_photo(path: Path) -> NDArray[np.uint8]:
     """Read an image file. One past the size limit is refused before it is decoded."""
-    with naming(path), decoding(), _open(path) as image:
+    with naming(path), decoding(), path.open("rb") as file, _open(file) as image:
         check_size(image.height, image.width, MAX_PHOTO_PIXELS)
         # A phone's JPEG may carry a preview or a depth map as a second frame.
         if image.format != "MPO" and (frames := getattr(image, "n_frames", 1)) > 1:
@@ -39,10 +39,11 @@ def read_photo(path: Path) -> NDArray[np.uint8]:
         return photo
 
 
-def _open(path: Path) -> Any:
+def _open(file: BinaryIO) -> Any:
+    """Given a path, some Pillows scramble an uncompressed TIFF that they must turn."""
     Image.init()
     try:
-        return Image.open(path, formats=sorted(_FORMATS & set(Image.OPEN)))
+        return Image.open(file, formats=sorted(_FORMATS & set(Image.OPEN)))
     except Image.DecompressionBombError:
         raise ValueError(f"it is past the limit of {MAX_PHOTO_PIXELS:,} pixels") from None
     except Image.UnidentifiedImageError:

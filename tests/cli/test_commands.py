@@ -70,7 +70,12 @@ def test_the_declared_versions_are_ones_that_our_dependencies_accept():
     if not find_spec("mim"):
         pytest.skip("the original stack is installed with --no-deps")
     text = (REPOSITORY / "pyproject.toml").read_text()
-    lowest = dict(re.findall(r'"([a-z-]+)>=([\d.]+)', text))
+    lowest = dict(
+        re.findall(
+            r'"([a-z-]+)>=([\d.]+)',
+            text.partition("optional-dependencies")[0].partition("[project]")[2],
+        )
+    )
     for package in filter(lambda name: name.startswith("onedl"), lowest):
         for needed in map(Requirement, requires(package)):
             on_oldest_python = {"extra": "torch", "python_version": "3.10"}

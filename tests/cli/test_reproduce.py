@@ -2,8 +2,10 @@ import csv
 import io
 import os
 import re
+import select
 import shutil
 import statistics
+import subprocess
 import sys
 from functools import reduce
 
@@ -151,6 +153,19 @@ def test_it_resumes_where_it_stopped_and_never_reuses_another_recipe(
     rows = reproduce("ranked-4", tmp_path, "--seeds=2")
     assert rows == reproduce("ranked-4", tmp_path, "--seeds=2")
     assert (calls, float(rows[0]["Our ODS deviation"]) > 0) == ([0, 1], True)
+    assert (
+        main(
+            [
+                "reproduce",
+                "ranked-4",
+                f"--work-dir={tmp_path}",
+                *TINY,
+                "test_evaluator.max_dist=0.02",
+            ]
+        )
+        == 0
+    )
+    assert calls == [0, 1]
     reproduce("ranked-4", tmp_path, "--steps=3")
     assert calls == [0, 1, 0]
 
@@ -232,6 +247,20 @@ def test_runs_start_side_by_side_each_on_its_own_gpu_with_the_papers_batch(
     for folder, arguments in launches.items():
         assert Config.fromfile(folder / "config.py").train_dataloader.batch_size == 1
         assert "--launcher" not in arguments
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a process with its parent")
+def test_jobs_end_when_the_command_is_killed(reproduce, tmp_path, monkeypatch):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    (tmp_path / "srun").write_text(f'#!/bin/sh\nexec 3> "{pipe}"\nkill -9 $PPID\nexec sleep 60')
+    (tmp_path / "srun").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    command = sys.executable, "-m", "mmseg_edge.cli", "reproduce", "ranked-4", "--launcher=slurm"
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == -9
+    # The pipe reaches its end only once the job is gone.
+    assert select.select([reader], [], [], 30)[0]
+    os.close(reader)
 
 
 def test_slurm_gets_cpus_a_port_for_each_run_and_its_arguments(failed_launches):

@@ -211,10 +211,13 @@ def test_thick_labels_are_refused_until_a_flag_says_how_to_score_them(save, caps
 
 
 @pytest.mark.parametrize("flags", [[], ["--thick-labels=thin"]])
-def test_a_filled_mask_is_refused(save, capsys, flags):
+@pytest.mark.parametrize("with_lines", [False, True])
+def test_a_filled_region_is_refused_by_its_file(save, capsys, flags, with_lines):
     save()
-    Image.fromarray(np.hypot(*np.ogrid[-48:49, -64:65]) < 25).save("labels/0007_1.png")
-    assert "filled regions" in refusal(capsys, "eval", "maps", "labels", *flags)
+    lines = with_lines & (np.array(Image.open("labels/0007_1.png")) > 0)
+    Image.fromarray(lines | (np.hypot(*np.ogrid[-48:49, -64:65]) < 15)).save("labels/0007_1.png")
+    message = refusal(capsys, "eval", "maps", "labels", *flags)
+    assert "error: labels/0007_1.png: the labels look like filled regions" in message
 
 
 @pytest.mark.parametrize("depth", [np.uint8, np.uint16])

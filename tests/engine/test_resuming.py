@@ -163,6 +163,25 @@ def test_forgetting_to_resume_changes_nothing(shrunk, tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_overwriting_leaves_nothing_of_the_earlier_run_and_holds_only_once(shrunk, tmp_path):
+    rates(short(shrunk, steps=2))
+    rates(short(shrunk, steps=1, **{"default_hooks.checkpoint.overwrite": True}))
+    assert sorted(p.stem for p in tmp_path.glob("*.pth")) == ["best_edge_ods_iter_1", "iter_1"]
+    copy = shutil.copytree(tmp_path, tmp_path.with_name(f"{tmp_path.name} copy"))
+    with pytest.raises(FileExistsError, match="copy holds the checkpoints"):
+        rates(Config.fromfile(copy / QUICK.name))
+
+
+def test_a_score_on_other_images_does_not_displace_the_best(shrunk, tmp_path, monkeypatch):
+    scores = iter([0.9, 0.5])
+    monkeypatch.setattr(EdgeMetric, "compute_metrics", lambda *_: {"ods": next(scores)})
+    rates(short(shrunk, steps=1))
+    best = (tmp_path / "best_edge_ods_iter_1.pth").read_bytes()
+    rates(short(shrunk, steps=2, resume=True, **{"val_dataloader.dataset.indices": 1}))
+    assert (tmp_path / "earlier_best_edge_ods_iter_1.pth").read_bytes() == best
+    assert [path.name for path in tmp_path.glob("best_*")] == ["best_edge_ods_iter_2.pth"]
+
+
 def test_neither_a_test_nor_a_training_replaces_a_config_of_anothers(shrunk, tmp_path):
     rates(short(shrunk, steps=1))
     saved = (tmp_path / QUICK.name).read_text()

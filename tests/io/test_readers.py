@@ -75,6 +75,7 @@ def test_labels_and_maps_are_turned_as_their_photo_is(tmp_path, orientation, mod
     drawing.save(tmp_path / "photo.png", exif=exif)
     drawing.convert(mode).save(path := tmp_path / f"a.{suffix}", exif=exif)
     upright = read_photo(tmp_path / "photo.png")[..., 0] > 0
+    np.testing.assert_array_equal(read_photo(path)[..., 0] > 0, upright)
     np.testing.assert_array_equal(read_annotations(path), [upright])
     np.testing.assert_array_equal(read_edge_map(path), upright)
 

@@ -1,8 +1,10 @@
 """Running jobs: one by one in this process, or side by side on this machine or under Slurm."""
 
+import ctypes
 import gc
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -121,7 +123,12 @@ class Launcher:
         print(f"Starting to {job.tool}; its log is {_log(job)}", file=sys.stderr, flush=True)
         with _log(job).open("ab") as log:
             return subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=variables
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                env=variables,
+                preexec_fn=_end_with_parent if sys.platform == "linux" else None,
             )
 
     def _python(self, job: Job) -> list[str]:
@@ -139,6 +146,12 @@ class Launcher:
             processes = f"--nproc_per_node={self.per_run}"
             return [*python, "-m", "torch.distributed.run", "--standalone", processes]
         return python
+
+
+def _end_with_parent() -> None:
+    """Otherwise `kill -9` would leave the jobs running, and holding their folders and GPUs."""
+    set_parent_death_signal = 1
+    ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGTERM)
 
 
 def _visible_gpus() -> list[str]:

@@ -94,7 +94,9 @@ class Planner:
 
     def _training(self, name: str, config: Config) -> Job:
         identity = self.processes, self.inputs.digests(config, "train")
-        label = f"seed{config.randomness.seed}_{_digest(config, identity)}"
+        # How the test is scored changes nothing in the training.
+        recipe = Config({**config, "test_evaluator": None})
+        label = f"seed{config.randomness.seed}_{_digest(recipe, identity)}"
         folder = self.work_dir.resolve() / Path(name).name / label
         return _job(
             "train", copy.deepcopy(config), folder / f"iter_{config.train_cfg.max_iters}.pth"
