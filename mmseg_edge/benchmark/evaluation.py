@@ -123,9 +123,10 @@ def _usual_protocol(folder: MapFolder, labels: str | Path) -> str:
     if not all(map(_NYUD_NAME.fullmatch, folder.files)):
         return "bsds"
     # Behind a link, the prepared folder may have any name.
-    is_prepared = (paths[1].parent / "trainval").is_dir()
-    shape = folder.read(next(iter(folder.files))).edge_map.shape
-    return "nyud" if is_prepared or shape == _NYUD_SHAPE else "bsds"
+    if (paths[1].parent / "trainval").is_dir():
+        return "nyud"
+    first = folder.read(next(iter(folder.files)))
+    return "nyud" if first.edge_map.shape == _NYUD_SHAPE else "bsds"
 
 
 def split_settings(settings: dict[str, Any]) -> tuple[Protocol, Encoding]:

@@ -14,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..io import naming
-from .pixels import rows_and_columns
-from .thinning import survive_thinning, thin
+from .thinning import thin
 
 # In pixels, on average. The labels of BSDS500, NYUD and BRIND stay within 1.02.
 _WIDEST_LINE = 1.2
-# Labels that are narrower on average are strokes, whatever their shape.
+# Labels that are narrower on average are mostly strokes, however short or uneven.
 _NARROWEST_REGION = 10
 
 
@@ -46,11 +45,10 @@ def as_lines(
 
 
 def _as_line(mask: NDArray[np.bool_], thick_labels: str | None) -> NDArray[np.bool_]:
-    survives = survive_thinning(*rows_and_columns(mask))
-    width = len(survives) / max(int(np.count_nonzero(survives)), 1)
+    line = thin(mask)
+    width = int(np.count_nonzero(mask)) / max(int(np.count_nonzero(line)), 1)
     if width <= _WIDEST_LINE:
         return mask
-    line = thin(mask)
     if _is_filled(mask, line, width):
         raise ValueError(
             "the labels look like filled regions, or like strokes so wide that they have run "
@@ -71,10 +69,12 @@ def _is_filled(mask: NDArray[np.bool_], line: NDArray[np.bool_], width: float) -
 
     depths = ndimage.distance_transform_edt(mask)[line]
     narrow, usual, deepest = np.quantile(depths, [0.1, 0.5, 1])
+    if deepest > 10 * usual:
+        # There is a region among the lines.
+        return True
     if width <= _NARROWEST_REGION:
-        # Those are lines, but there may be a region among them.
-        return bool(deepest > max(_NARROWEST_REGION, 10 * usual))
+        return False
     _, pieces = ndimage.label(line, np.ones((3, 3)))
     is_stubby = len(depths) < 3 * width * pieces or width > 0.06 * math.hypot(*mask.shape)
     # Strokes that run together are wider, but only for a small part of their length.
-    return bool(is_stubby or usual > 1.75 * narrow or deepest > 10 * usual)
+    return bool(is_stubby or usual > 1.75 * narrow)

@@ -61,8 +61,9 @@ def _nearest(ours: NDArray[np.uint8], theirs: NDArray[np.uint8]) -> NDArray[np.i
     _, weights = np.linalg.eigh(sample @ sample.T)
     axes, _ = np.linalg.qr(sample.T @ weights[:, -_DIMENSIONS:])
     ranks = range(1, min(_CANDIDATES, len(theirs)) + 1)
-    # A copy is far closer than the rest, so a rough search finds it.
+    # One at a time, or all thumbnails would become floats at once.
     ours, theirs = (np.array([each @ axes for each in side]) for side in (ours, theirs))
+    # A copy is far closer than the rest, so a rough search finds it.
     return KDTree(theirs).query(ours, ranks, eps=2)[1]
 
 

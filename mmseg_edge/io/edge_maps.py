@@ -17,6 +17,8 @@ from .writing import write_whole
 _THIN_KEY, _THIN_VALUE = "mmseg-edge:nms", "applied"
 _SOURCE_KEY = "mmseg-edge:source"
 _SOFTWARE_KEY = "Software"
+# Every writer's own mark starts with this.
+MARK = "mmseg-edge"
 
 
 def as_edge_map(values: ArrayLike, scale: float | None = None) -> NDArray[np.float32]:
@@ -45,7 +47,7 @@ def write_edge_map(
     edge_map: NDArray,
     is_thin: bool = False,
     source: Path | None = None,
-    mark: str = "mmseg-edge",
+    mark: str = MARK,
 ) -> None:
     """Write a PNG, creating its folder.
 

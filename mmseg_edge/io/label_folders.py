@@ -25,9 +25,10 @@ def pair_with_labels(
     files = files_by_stem(folder, suffixes)
     whole_layout = layout = _best_layout(label_folder, files.keys())
     if only is not None:
-        if missing := [name for name in map(normalized, only) if name not in files]:
+        only = list(map(normalized, only))
+        if missing := [name for name in only if name not in files]:
             raise ValueError(f"{folder} has no file for these listed images:{listed(missing)}")
-        files = {name: files[name] for name in sorted(map(normalized, only))}
+        files = {name: files[name] for name in sorted(only)}
         layout = {name: layout[name] for name in files if name in layout}
     if unread := _unread_annotators(label_folder, whole_layout, files, folder):
         raise ValueError(

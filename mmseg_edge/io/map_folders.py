@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .annotations import check_sizes_agree
-from .edge_maps import read_stored_map
+from .edge_maps import MARK, read_stored_map
 from .encoding import Encoding, Look
 from .files import naming, normalized
 from .label_folders import pair_with_labels
@@ -48,7 +48,7 @@ class MapFolder:
         with naming(map_path):
             values, is_thin = read_stored_map(map_path)
             edge_map, look = self.encoding.edge_map(values)
-        if look == "too shallow" and has_mark(map_path, "mmseg-edge"):
+        if look == "too shallow" and has_mark(map_path, MARK):
             # Our own maps have the right scale, so this one found next to nothing.
             look = "blank"
         annotations = Labels(tuple(label_paths), self.encoding.label_polarity).annotations()

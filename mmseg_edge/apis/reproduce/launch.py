@@ -65,11 +65,9 @@ class Launcher:
         running: dict[subprocess.Popen, tuple[Job, dict[str, str]]] = {}
         try:
             while True:
-                for job in [each for each in waiting if all(map(Path.is_file, each.needs))]:
-                    if free and not failed:
-                        waiting.remove(job)
-                        slot = free.pop(0)
-                        running[self._start(job, slot)] = job, slot
+                while free and not failed and (job := _take_ready(waiting)):
+                    slot = free.pop(0)
+                    running[self._start(job, slot)] = job, slot
                 if not running:
                     break
                 time.sleep(_POLL_SECONDS)
@@ -78,13 +76,7 @@ class Launcher:
                     free.append(slot)
                     if process.returncode or not job.is_done:
                         failed.append(_log(job))
-                        end = _log(job).read_text(errors="replace").splitlines()[-30:]
-                        print(
-                            f"This failed to {job.tool}: {_log(job)}",
-                            *end,
-                            sep="\n",
-                            file=sys.stderr,
-                        )
+                        _show_failure(job)
         finally:
             for process in running:
                 process.terminate()
@@ -146,6 +138,19 @@ class Launcher:
             processes = f"--nproc_per_node={self.per_run}"
             return [*python, "-m", "torch.distributed.run", "--standalone", processes]
         return python
+
+
+def _take_ready(waiting: list[Job]) -> Job | None:
+    """Remove and give the first job that can start."""
+    for index, job in enumerate(waiting):
+        if all(map(Path.is_file, job.needs)):
+            return waiting.pop(index)
+    return None
+
+
+def _show_failure(job: Job) -> None:
+    end = _log(job).read_text(errors="replace").splitlines()[-30:]
+    print(f"This failed to {job.tool}: {_log(job)}", *end, sep="\n", file=sys.stderr)
 
 
 def _end_with_parent() -> None:

@@ -17,7 +17,7 @@ from .scales import Scale, leaf_datasets
 from .tables import Row
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Job:
     """A training or a test, which is done once its `output` exists.
 

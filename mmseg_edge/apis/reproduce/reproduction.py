@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...benchmark import read_result
+from ...engine.work_folders import POINTER
 from ...io import listed
 from ..timing import device_name
 from .figures import CRISP, gain_cells, paper_gains, score_cells
@@ -54,7 +55,7 @@ class Reproduction:
             source = f"{row.config}.py" if row.config else "to time"
             lines.append(" ".join([f"{row.name}:", source, *options]))
             for job in distinct_jobs(self.trials.get(row.name, [])):
-                is_started = job.output.with_name("last_checkpoint").exists()
+                is_started = job.output.with_name(POINTER).exists()
                 state = "done" if job.is_done else "to resume" if is_started else "to do"
                 if job.output not in seen:
                     lines.append(f"  {job.tool:5} {state:9} {job.output.parent}")
