@@ -5,7 +5,7 @@ ORIGINAL := .venv-original
 PYTEST_ENV := OMP_NUM_THREADS=1
 PYTEST_FLAGS ?= --numprocesses 2 --dist loadfile
 
-.PHONY: install demo test test-gpu lint test-original
+.PHONY: install demo test test-gpu lint test-light test-original
 
 install: $(VENV)/.installed
 
@@ -24,6 +24,12 @@ lint: install
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
 
+# From the last commit, as a user's `pip install git+URL` would be.
+test-light:
+	light=$$(mktemp -d) && trap 'rm -rf "$$light"' EXIT && $(PYTHON) -m venv "$$light" \
+		&& "$$light/bin/python" -m pip install --quiet "git+file://$(CURDIR)" \
+		&& "$$light/bin/python" "$(CURDIR)/tests/light_install.py"
+
 test-original: $(ORIGINAL)/.installed
 	$(PYTEST_ENV) $(ORIGINAL)/bin/python -m pytest $(PYTEST_FLAGS)
 
@@ -31,7 +37,7 @@ test-original: $(ORIGINAL)/.installed
 # headless one can only go in after the other is gone.
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install -e ".[dev]"
+	$(VENV)/bin/python -m pip install -e ".[train,dev]"
 	$(VENV)/bin/python -m pip uninstall -y opencv-python opencv-python-headless
 	$(VENV)/bin/python -m pip install opencv-python-headless
 	touch $@

@@ -27,7 +27,10 @@ def run(args: Namespace) -> None:
             for name in ("export_model", "export")
         }
         report("Exporting", jobs, repeats=1)
-        inferencer, session = EdgeInferencer(portable, "cpu"), onnxruntime.InferenceSession(onnx)
+        inferencers = {
+            path.suffix: EdgeInferencer(path, "cpu", size="full") for path in (portable, onnx)
+        }
+        session = onnxruntime.InferenceSession(onnx)
 
     def in_onnxruntime(photos: list) -> list:
         return [session.run(["edges"], {"image": each}) for each in photos]
@@ -35,7 +38,10 @@ def run(args: Namespace) -> None:
     for size in SIZES:
         photos = 5 * [mosaic(*size)[0]]
         jobs = {
-            ".safetensors in EdgeInferencer": partial(inferencer, photos),
-            ".onnx in onnxruntime": partial(in_onnxruntime, photos),
+            **{
+                f"{name} in EdgeInferencer": partial(each, photos)
+                for name, each in inferencers.items()
+            },
+            ".onnx in onnxruntime alone": partial(in_onnxruntime, photos),
         }
         report(f"5 images of {named(size)}", jobs, repeats=3)

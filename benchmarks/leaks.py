@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from mmseg_edge.benchmark.threads import in_threads
 from mmseg_edge.io.duplicates import find_duplicates
 from mmseg_edge.io.photos import read_photo
+from mmseg_edge.threads import in_threads
 
 from .inputs import mosaic
 from .measuring import report

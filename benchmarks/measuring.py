@@ -6,12 +6,14 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from subprocess import check_output
 
 import torch
 
 from mmseg_edge.apis.timing import median_seconds
 
 Jobs = Mapping[str, Callable[[], object]]
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 def report(title: str, jobs: Jobs, repeats: int) -> dict[str, float]:
@@ -35,9 +37,17 @@ def command(*arguments: object) -> Callable[[], object]:
     return python("-m", "mmseg_edge.cli", *arguments)
 
 
-def peak_megabytes(device: str | torch.device = "cpu", who: int = resource.RUSAGE_SELF) -> float:
-    """The most memory that this process, or any of its children, has held so far."""
+def peak_of(job: partial) -> float:
+    """The most megabytes that a `command` holds. A child starts from its parent's peak."""
+    small_parent = (
+        f"import resource, subprocess; subprocess.run({job.args[0]}, capture_output=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(check_output([sys.executable, "-c", small_parent])) * _RSS_UNIT / 1e6
+
+
+def peak_megabytes(device: str | torch.device = "cpu") -> float:
+    """The most memory that this process has held so far."""
     if torch.device(device).type == "cuda":
         return torch.cuda.max_memory_allocated(device) / 1e6
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(who).ru_maxrss * unit / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _RSS_UNIT / 1e6

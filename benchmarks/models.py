@@ -6,7 +6,7 @@ from functools import partial
 from mmseg.apis import init_model
 
 from mmseg_edge.apis import EdgeInferencer
-from mmseg_edge.paths import configs_folder
+from mmseg_edge.paths import bundled_model, configs_folder
 
 from .inputs import SIZES, mosaic, named
 from .measuring import report
@@ -23,13 +23,11 @@ def run(args: Namespace) -> None:
     models = {
         name: init_model(configs_folder() / path, device="cpu") for name, path in CONFIGS.items()
     }
-    inferencers = {}
-    for name, model in {**models, "Bundled": "bundled"}.items():
-        inferencer = EdgeInferencer(model, args.device)
-        parameters = sum(each.numel() for each in inferencer.detector.parameters())
-        inferencers[f"{name}, {parameters / 1e6:.2f} M parameters"] = inferencer
+    inferencers = {name: EdgeInferencer(model, args.device) for name, model in models.items()}
+    inferencers["Bundled, in PyTorch"] = EdgeInferencer(bundled_model(), args.device)
+    inferencers["Bundled"] = EdgeInferencer(device=args.device)
     # Several images in a row, as after a change of model the first one waits for fresh memory.
     for size, count in zip(SIZES, (20, 10, 2), strict=True):
         photos = count * [mosaic(*size)[0]]
-        jobs = {name: partial(each, photos) for name, each in inferencers.items()}
+        jobs = {name: partial(each, photos, size="full") for name, each in inferencers.items()}
         report(f"{count} images of {named(size)}", jobs, repeats=3)

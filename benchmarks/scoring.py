@@ -33,7 +33,7 @@ def time_folder(inferencer: EdgeInferencer, count: int, root: Path) -> None:
         "eval --json": command("eval", soft, labels, "--json", files[0]),
         "eval --json, of thin maps": command("eval", thin, labels, "--json", files[1]),
     }
-    report(f"{count} images", jobs, repeats=1)
+    report(f"{count} images", jobs, repeats=1 if count > 10 else 5)
     jobs = {
         "compare, the function": partial(compare, *map(read_result, files)),
         "compare, the command": command("compare", *files),
@@ -50,5 +50,5 @@ def run(args: Namespace) -> None:
     jobs = {}
     for size in SIZES:
         photo, labels = mosaic(*size)
-        jobs[named(size)] = partial(evaluate, [inferencer(photo, soft=True)], [labels])
+        jobs[named(size)] = partial(evaluate, [inferencer(photo, soft=True, size="full")], [labels])
     report("evaluate, for one image", jobs, repeats=3)

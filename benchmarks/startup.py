@@ -14,9 +14,10 @@ FIRST_SCORE = (
 def run(args: Namespace) -> None:
     report("The command", {"Python": python("-c", ""), "--help": command("--help")}, repeats=9)
     for modules in (
-        ("numba, scipy.io", "mmseg_edge.benchmark"),
+        ("numba", "mmseg_edge.benchmark"),
         ("torch", "mmseg_edge.ops"),
-        ("mmseg.models", "mmseg_edge.apis.inferencer", "mmseg_edge.plugin"),
+        ("numpy, PIL.Image", "mmseg_edge.apis"),
+        ("mmseg.apis", "mmseg_edge.plugin"),
     ):
         report("import", {each: python("-c", f"import {each}") for each in modules}, repeats=1)
 

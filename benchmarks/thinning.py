@@ -22,7 +22,7 @@ def run(args: Namespace) -> None:
         layer(maps.detach().requires_grad_()).sum().backward()
 
     for size in SIZES:
-        soft_map = inferencer(mosaic(*size)[0], soft=True)
+        soft_map = inferencer(mosaic(*size)[0], soft=True, size="full")
         maps = torch.tensor(soft_map, device=args.device)[None, None]
         jobs = {
             "edge_nms": partial(edge_nms, maps),

@@ -18,6 +18,6 @@ def configs_folder() -> Path:
     return installed if installed.is_dir() else package.parent / "configs"
 
 
-def bundled_model() -> Path:
-    """The file of the model that is named "bundled"."""
-    return Path(__file__).resolve().with_name("bundled.safetensors")
+def bundled_model(suffix: str = ".safetensors") -> Path:
+    """The file of the model that is named "bundled": PyTorch's, or with ".onnx" onnxruntime's."""
+    return Path(__file__).resolve().with_name(BUNDLED + suffix)

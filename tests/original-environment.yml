@@ -15,6 +15,8 @@ dependencies:
   # mmseg-edge's own needs
   - filelock>=3.32
   - numba
+  - onnx
+  - onnxruntime
   - platformdirs
   - pymatreader
   - pyyaml

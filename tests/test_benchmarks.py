@@ -36,7 +36,6 @@ def in_this_process(line, **_):
 
 @pytest.mark.parametrize("name", GROUPS)
 def test_every_job_of_every_group_runs(name, data_root, monkeypatch, capsys):
-    pytest.importorskip("onnxruntime")
     monkeypatch.setenv("MMSEG_EDGE_DATA", str(data_root))
     group, measuring = (import_module(f"benchmarks.{each}") for each in (name, "measuring"))
     for constant in TINY.keys() & vars(group).keys():

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 from commands import REPOSITORY
-from downloads import SHAPE, save, scene
+from downloads import SHAPE, read_edge_map, save, scene
 from mmengine.runner import Runner
 
+from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.cli import main
 from mmseg_edge.paths import configs_folder
 
@@ -39,7 +40,6 @@ def test_your_own_images():
     in_python, in_onnxruntime = examples("docs/detect.md")
     edges = names_after(in_python)["edges"]
     assert edges.any()
-    pytest.importorskip("onnxruntime")
     assert main(["export", "--out", "edges.onnx"]) == 0
     assert (names_after(in_onnxruntime)["edges"] == edges).mean() > 0.999
 
@@ -51,7 +51,14 @@ def test_adding_a_model(shrunk, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     Runner.from_cfg(shrunk("my_config.py")).train()
     use = use.replace("work_dirs/my_config/iter_5000", "iter_2")
-    assert names_after(use)["edge_map"].shape == SHAPE
+    expected = names_after(use)["edge_map"]
+    assert expected.shape == SHAPE
+    page = (REPOSITORY / "docs/adding-a-model.md").read_text()
+    for line in re.findall(r"(?m)^mmseg-edge (.*)", page):
+        assert main(line.replace("work_dirs/my_config/iter_5000", "iter_2").split()) == 0
+    for found in read_edge_map(Path("edges/photo.png")), EdgeInferencer("my.onnx")("photo.jpg"):
+        assert (abs(found - expected) > 0.004).mean() < 0.003
+    assert main(["detect", "photo.jpg", "--out=never", "--model=iter_2.pth"]) == 1
 
 
 def test_links_lead_somewhere():

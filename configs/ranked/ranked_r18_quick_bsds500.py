@@ -7,12 +7,6 @@ _base_ = [
 ]
 
 # ResNet halves the image at once, so it sees fine edges better when they are a little enlarged.
-test_pipeline = [
-    dict(type="LoadPhoto"),
-    dict(type="Resize", scale_factor=1.25, keep_ratio=True),
-    dict(type="PackEdgeInputs"),
-]
-val_dataloader = dict(dataset=dict(pipeline=test_pipeline))
-test_dataloader = dict(dataset=dict(pipeline=test_pipeline))
+model = dict(test_cfg=dict(scale=1.25))
 
 default_hooks = dict(checkpoint=dict(interval=2500, save_best="edge/ods", rule="greater"))

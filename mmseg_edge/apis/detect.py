@@ -1,77 +1,109 @@
 """From image files to pictures of their edges."""
 
 import errno
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from ..drawing.rendering import Rendering
 from ..io import IMAGE_SUFFIXES, write_edge_map
-from ..io.edge_maps import read_source_marks, source_marks
+from ..io.edge_maps import read_source_mark
 from ..io.photos import list_photos, read_photo
-from .inferencer import EdgeInferencer
-from .rendering import Rendering
+from ..io.source_marks import is_mark_of, source_mark
+from ..prediction import Prediction, Predictor
+from ..prediction.network import Photo
+from ..prediction.predictor import photo_workers
+from ..threads import in_threads
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 
 
-def plan_outputs(inputs: Sequence[Path], folder: Path) -> dict[Path, Path]:
-    """Each image's own output: STEM.png, or NAME.png where that is another image's."""
+class Job(NamedTuple):
+    """An image, its output, and whether that steps aside for another image's earlier result."""
+
+    image: Path
+    output: Path
+    steps_aside: bool
+
+
+def plan_jobs(inputs: Sequence[Path], folder: Path, overwrite: bool = False) -> list[Job]:
+    """Give each image its own output. With `overwrite`, that may be any earlier result."""
     if not folder.is_dir() and (folder.exists() or folder.suffix.lower() in IMAGE_SUFFIXES):
         raise ValueError(f"--out names a folder, not a file such as {folder}")
     found = (each for path in inputs for each in _images(path, folder))
     images = {each.parent.resolve() / each.name: each for each in found}.values()
     # Some file systems ignore letter case.
     stems = Counter(each.stem.casefold() for each in images)
-    outputs: dict[Path, Path] = {}
-    taken: dict[str, Path] = {}
-    for image in images:
-        output = folder / f"{image.stem}.png"
-        is_anothers = read_source_marks(output) and not _is_result_of(output, image)
-        if stems[image.stem.casefold()] > 1 or is_anothers:
-            output = folder / f"{image.name}.png"
-        if (other := taken.setdefault(output.name.casefold(), image)) != image:
-            raise ValueError(f"{other} and {image} would share {output}; give each its own --out")
-        outputs[image] = output
-    if not outputs:
-        raise ValueError(f"{folder} holds only earlier results, and no images to work on")
     originals = {each.resolve() for each in images}
-    for output in outputs.values():
-        if output.resolve() in originals:
+    jobs: dict[str, Job] = {}
+    for image in images:
+        job = _job(image, folder, stems[image.stem.casefold()] > 1, overwrite)
+        if (other := jobs.setdefault(job.output.name.casefold(), job).image) != image:
             raise ValueError(
-                f"{output} is an input, and would be overwritten; choose another --out"
+                f"{other} and {image} would share {job.output}; give each its own --out"
             )
-    return outputs
-
-
-def detect_files(
-    inferencer: EdgeInferencer, outputs: dict[Path, Path], rendering: Rendering
-) -> Iterator[str | None]:
-    """Write each output, and give for each in turn why it failed, or None.
-
-    A folder that takes no more files, as on a full disk, ends it with an error.
-    """
-    for image, output in outputs.items():
-        try:
-            if output.exists() and not _is_result_of(output, image):
-                raise ValueError(f"{image}: {output} is in the way, and is not its earlier result")
-            photo = read_photo(image)
-            edge_map = inferencer(photo, soft=rendering.kind == "soft")
-            picture = rendering.draw(photo, edge_map, inferencer.threshold)
-            write_edge_map(output, picture, rendering.kind in ("thin", "binary"), image)
-        except (OSError, ValueError) as error:
-            if getattr(error, "errno", None) in _CANNOT_WRITE:
-                raise
-            yield str(error)
-        else:
-            yield None
+        if job.output.resolve() in originals:
+            raise ValueError(
+                f"{job.output} is an input, and would be overwritten; choose another --out"
+            )
+    if not jobs:
+        raise ValueError(f"{folder} holds only earlier results, and no images to work on")
+    return list(jobs.values())
 
 
 def _images(path: Path, out: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     holds_results = path.resolve() == out.resolve()
-    return [each for each in list_photos(path) if not (holds_results and read_source_marks(each))]
+    return [each for each in list_photos(path) if not (holds_results and read_source_mark(each))]
 
 
-def _is_result_of(output: Path, image: Path) -> bool:
-    return image.is_file() and not read_source_marks(output).isdisjoint(source_marks(image))
+def _job(image: Path, folder: Path, shares_stem: bool, overwrite: bool) -> Job:
+    """STEM.png, or else NAME.png, or else that with the start of the image's hash."""
+    for tries, name in enumerate([image.stem, image.name][shares_stem:]):
+        mark = read_source_mark(output := folder / f"{name}.png")
+        if overwrite or not (mark and image.is_file()) or is_mark_of(mark, image):
+            return Job(image, output, tries > 0)
+    return Job(image, folder / f"{image.name}.{source_mark(image)[:12]}.png", True)
+
+
+def detect_files(
+    predictor: Predictor, jobs: Sequence[Job], rendering: Rendering
+) -> Iterator[str | None]:
+    """Write each output, and give for each why it failed, or None. The images overlap in threads.
+
+    A folder that takes no more files, as on a full disk, ends it with an error.
+    """
+    unreadable: deque[str] = deque()
+
+    def read(job: Job) -> tuple[Photo, tuple[Job, Photo, str]] | None:
+        try:
+            if job.output.exists() and not read_source_mark(job.output):
+                raise ValueError(
+                    f"{job.image}: {job.output} is in the way, and is no result of ours"
+                )
+            photo = read_photo(job.image)
+            return photo, (job, photo, source_mark(job.image))
+        except (OSError, ValueError) as error:
+            unreadable.append(str(error))
+            return None
+
+    def write(prediction: Prediction, source: tuple[Job, Photo, str]) -> str | None:
+        job, photo, mark = source
+        try:
+            edge_map = prediction.soft() if rendering.kind == "soft" else prediction.thin()
+            picture = rendering.draw(photo, edge_map, predictor.network.traits.threshold)
+            write_edge_map(job.output, picture, rendering.kind in ("thin", "binary"), mark)
+        except (OSError, ValueError) as error:
+            if getattr(error, "errno", None) in _CANNOT_WRITE:
+                raise
+            return f"{job.image}: {error}"
+        return None
+
+    photos = filter(None, in_threads(read, jobs, photo_workers(), waiting=0))
+    for outcome in predictor.stream(photos, write):
+        yield outcome
+        while unreadable:
+            yield unreadable.popleft()
+    yield from unreadable

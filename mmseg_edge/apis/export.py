@@ -1,16 +1,13 @@
 """A model as one file: portable for this toolbox, or ONNX for any runtime."""
 
-import copy
 from pathlib import Path
+from typing import Any
 
-from ..io.model_files import portable_bytes
 from ..io.writing import clear_unfinished, write_whole
-from ..models import EdgeDetector
-from .loading import load_model
 
 
 def export_model(
-    model: str | Path | EdgeDetector, out: str | Path, half: bool = False
+    model: Any, out: str | Path, half: bool = False, config: str | Path | None = None
 ) -> float | None:
     """Write "bundled" or a model file as `out`, which ends in .safetensors or .onnx.
 
@@ -18,6 +15,7 @@ def export_model(
         model: What to export. A built detector can only become ONNX.
         out: The new file, which must not exist yet.
         half: Store a .safetensors file's matrices in half precision.
+        config: A config to build the model from, for parts of your own. It is run as Python.
 
     Returns:
         For ONNX, the largest difference between its soft maps in onnxruntime and PyTorch's.
@@ -29,20 +27,20 @@ def export_model(
         raise FileExistsError(f"{out} exists; remove it, or choose another name")
     if half and out.suffix.lower() == ".onnx":
         raise ValueError("only a .safetensors file can have half precision")
+    if str(model).lower().endswith(".onnx"):
+        raise ValueError(f"{model} is exported already; name its checkpoint or .safetensors file")
+    from .loading import load_model, torch_network
+
     clear_unfinished(out)
     if out.suffix.lower() == ".safetensors":
-        if isinstance(model, EdgeDetector):
+        from ..io.model_files import portable_bytes
+
+        if not isinstance(model, str | Path):
             raise ValueError("a .safetensors file is made from a model's file, not a built model")
-        write_whole(out, portable_bytes(load_model(model)[1], half))
+        write_whole(out, portable_bytes(load_model(model, config)[1], half))
         return None
-    if isinstance(model, EdgeDetector):
-        model, scale = copy.deepcopy(model).cpu().eval(), 1.0
-    else:
-        model, (_, _, scale) = load_model(model)
-    try:
-        from .onnx_graph import checked_onnx
-    except ModuleNotFoundError as error:
-        raise OSError(f"{error}; run `pip install onnx onnxruntime`") from error
-    contents, difference = checked_onnx(model, scale)
+    from .onnx_graph import checked_onnx
+
+    contents, difference = checked_onnx(torch_network(model, "cpu", config))
     write_whole(out, contents)
     return difference

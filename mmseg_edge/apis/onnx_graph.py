@@ -1,7 +1,13 @@
-"""The whole prediction as one ONNX graph, for an image of any H rows and W columns."""
+"""A whole prediction as one ONNX graph, for an image of any H rows and W columns.
+
+PyTorch's tracing exporter writes it. The newer one gives the same maps, but takes 15 to 60 times
+as long, and is missing from the oldest PyTorch that we support.
+"""
 
 import io
+import json
 import warnings
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -11,8 +17,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from ..models import EdgeDetector
-from .tracing import traceable
+from ..models.torch_network import TorchNetwork
+from ..ops import edge_nms
+from ..ops.nms import near_ties
+from ..prediction import Predictor, Sizing
+from ..prediction import onnx_network as names
+from ..prediction.resizing import resize_photo
+from ..prediction.sizes import WIDE_RIDGES, scaled
+from ..ridges import NEAR_TIE
 
 _OUTPUTS = ["edges", "soft"]
 # Neither is the traced size, and the second is smaller than a window.
@@ -20,87 +32,93 @@ _CHECKED_SIZES = [(355, 613), (38, 47)]
 _TOLERANCE = 2e-3
 
 
-def checked_onnx(detector: EdgeDetector, scale: float) -> tuple[bytes, float]:
-    """The file's contents, and how far its soft maps are from PyTorch's in onnxruntime."""
+def checked_onnx(network: TorchNetwork) -> tuple[bytes, float]:
+    """The file's contents, and how far its soft maps are from those that PyTorch predicts."""
     with warnings.catch_warnings():
         # Tracing warns of every size that it fixes. The check below finds any that matters.
         warnings.simplefilter("ignore")
-        contents = _export(_Prediction(traceable(detector), scale).eval())
+        contents = _export(_Graph(network).eval().requires_grad_(False))
     options = onnxruntime.SessionOptions()
-    options.log_severity_level = 3  # errors only
-    session = onnxruntime.InferenceSession(contents, options, providers=["CPUExecutionProvider"])
+    options.log_severity_level = 4
     difference = 0.0
-    for size in _CHECKED_SIZES:
-        image = _blotches(size)
-        with torch.no_grad():
-            edges, soft = (each.numpy() for each in _Prediction(detector, scale)(image))
-        our_edges, our_soft = session.run(_OUTPUTS, {"image": image.numpy()})
-        difference = max(difference, float(np.abs(our_soft - soft).max()))
+    for image in map(_blotches, _CHECKED_SIZES):
+        (expected,) = Predictor(network, Sizing("full")).predict([image])
+        try:
+            session = onnxruntime.InferenceSession(contents, options, ["CPUExecutionProvider"])
+            edges, soft = session.run(_OUTPUTS, {names.PHOTO: image})
+            difference = max(float(np.abs(soft - expected.soft()).max()), difference)
+        except Exception as error:
+            raise ValueError(f"the ONNX graph fails at {image.shape[:2]} ({error})") from error
         # A pixel that all but ties with its neighbour may fall on either side of suppression.
-        if not (difference <= _TOLERANCE and np.mean(np.abs(our_edges - edges) > 0.01) < 0.01):
-            raise ValueError(f"the ONNX graph is off by {difference:.2g} at {size}; not written")
+        is_alike = expected.working or np.mean(np.abs(edges - expected.thin()) > 0.01) < 0.01
+        if not (difference <= _TOLERANCE and is_alike):
+            raise ValueError(f"the ONNX graph is off by {difference:.2g} at {image.shape[:2]}")
     return contents, difference
 
 
-class _Prediction(nn.Module):
-    """From (H, W, 3) RGB of 8 bits to the thin and the soft (H, W) map."""
+class _Graph(nn.Module):
+    """From (H, W, 3) RGB of 8 bits to the thin and the soft (H, W) map, as `Prediction` goes."""
 
-    def __init__(self, detector: EdgeDetector, scale: float) -> None:
+    def __init__(self, network: TorchNetwork) -> None:
         super().__init__()
-        self.detector, self.scale = detector, scale
+        self.detector, self.traits = network.detector, network.traits
 
-    def forward(self, image: Tensor) -> tuple[Tensor, Tensor]:
-        size = image.shape[:2]
-        if self.scale != 1:
-            scaled = [(side * round(1000 * self.scale) + 500) // 1000 for side in size]
-            image = _resized_as_by_opencv(image, *scaled)
-        scores = self.detector.score_rgb(image.permute(2, 0, 1)[None].float())
-        if self.scale != 1:
-            scores = interpolate(scores, size, mode="bilinear")
-        soft = self.detector.sharpen(self.detector.calibration(scores))
-        return self.detector.suppress(soft)[0, 0], soft[0, 0]
+    def forward(self, image: Tensor) -> tuple[Tensor, ...]:
+        return tuple(self.named(image).values())
 
-
-def _resized_as_by_opencv(image: Tensor, height: int, width: int) -> Tensor:
-    """The pipelines' bilinear resize, with its 11-bit weights. A level's error shows in the map."""
-
-    def neighbours(old: int, new: int) -> tuple[Tensor, Tensor, Tensor]:
-        places = ((torch.arange(new).double() + 0.5) * old / new - 0.5).float()
-        weights = ((places - places.floor()) * 2048).round().int()
-        before = places.floor().long()
-        return before + (before < 0), before + (before < old - 1), weights
-
-    left, right, weights = neighbours(image.shape[1], width)
-    image, weights = image.int(), weights[:, None]
-    rows = (image[:, left] * (2048 - weights) + image[:, right] * weights) // 16
-    above, below, weights = neighbours(image.shape[0], height)
-    weights = weights[:, None, None]
-    return (rows[above] * (2048 - weights) // 65536 + rows[below] * weights // 65536 + 2) // 4
+    def named(self, image: Tensor) -> dict[str, Tensor]:
+        """The outputs, and then the tensors at which `OnnxNetwork` cuts."""
+        traits, size, cuts = self.traits, image.shape[:2], {}
+        if traits.scale != 1:
+            image = cuts[names.VIEW] = resize_photo(image, scaled(size, traits.scale), torch)
+        soft = self.detector.score_rgb(image.permute(2, 0, 1)[None])
+        cuts[names.SCORES] = soft[0, 0]
+        is_sharpened_small = traits.sharpens and traits.scale <= WIDE_RIDGES
+        if traits.scale != 1 and not is_sharpened_small:
+            soft = interpolate(soft, size, mode="bilinear")
+        if self.detector.test_cfg.calibrate:
+            soft = self.detector.calibration(soft)
+        if traits.sharpens:
+            cuts[names.STRENGTH] = soft
+            soft = cuts[names.SHARPENED] = self.detector.decode_head.sharpener(soft)
+        if is_sharpened_small:
+            soft = interpolate(soft, size, mode="bilinear")
+        if traits.nms_offset:
+            edges = near_ties(soft, traits.nms_offset, NEAR_TIE)
+        else:
+            edges = edge_nms(soft, 0, traits.nms_radius, traits.nms_smooths)
+        return {"edges": edges[0, 0], "soft": soft[0, 0], **cuts}
 
 
-def _export(prediction: _Prediction) -> bytes:
-    file, example = io.BytesIO(), _blotches((333, 421))
-    # The tracing exporter, which was the only one before PyTorch 2.5.
+def _export(graph: _Graph) -> bytes:
+    file, example = io.BytesIO(), torch.tensor(_blotches((333, 421)))
+    tensors = graph.named(example)
+    sides = {name: (2, 3) if each.ndim == 4 else (0, 1) for name, each in tensors.items()}
     exporter: dict[str, Any] = {"dynamo": False} if torch.__version__ >= "2.5" else {}
     torch.onnx.export(
-        torch.jit.trace(prediction, example, check_trace=False),
+        graph,
         (example,),
         file,  # type: ignore[arg-type]
-        input_names=["image"],
-        output_names=_OUTPUTS,
-        dynamic_axes={name: {0: "height", 1: "width"} for name in ("image", *_OUTPUTS)},
+        input_names=[names.PHOTO],
+        output_names=list(tensors),
+        dynamic_axes={name: {axis: f"{name}_{axis}" for axis in sides[name]} for name in sides}
+        | {name: {0: "height", 1: "width"} for name in (names.PHOTO, *_OUTPUTS)},
         opset_version=17,
         **exporter,
     )
     model = onnx.load_from_string(file.getvalue())
-    threshold = prediction.detector.calibration.threshold.item()
-    onnx.helper.set_model_props(model, {"threshold": str(threshold)})
+    model.graph.value_info.extend(model.graph.output[len(_OUTPUTS) :])
+    del model.graph.output[len(_OUTPUTS) :]
+    header = json.dumps({"format_version": names.FORMAT_VERSION, **asdict(graph.traits)})
+    onnx.helper.set_model_props(
+        model, {"threshold": str(graph.traits.threshold), names.KEY: header}
+    )
     return model.SerializeToString()
 
 
-def _blotches(size: tuple[int, int]) -> Tensor:
+def _blotches(size: tuple[int, int]) -> np.ndarray:
     """A grainy (H, W, 3) image with edges in it."""
     generator = torch.Generator().manual_seed(0)
     blotches = interpolate(torch.rand(1, 3, 5, 6, generator=generator), size, mode="bicubic") > 0.5
     grain = torch.randint(40, (*size, 3), generator=generator)
-    return (200 * blotches[0].permute(1, 2, 0) + grain).to(torch.uint8).contiguous()
+    return (200 * blotches[0].permute(1, 2, 0) + grain).to(torch.uint8).contiguous().numpy()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..io import as_annotations, as_edge_map, check_sizes_agree
+from ..io import ThinMap, as_annotations, as_edge_map, check_sizes_agree
 from .matching import match_subsets
 from .pair_limit import check_pairs
 from .pixels import unravel
@@ -57,6 +57,7 @@ def edge_counts(
         (4, T): labelled pixels that were matched, and all labelled pixels, both summed over the
         annotators; then predicted pixels that any annotator matched, and all predicted pixels.
     """
+    protocol = protocol.for_map(isinstance(edge_map, ThinMap))
     return find_hits(as_edge_map(edge_map), as_annotations(annotators), protocol).counts()
 
 

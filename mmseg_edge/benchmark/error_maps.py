@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..io import MapFolder, write_edge_map
+from ..io import MapFolder, ThinMap, write_edge_map
 from ..io.writing import check_replaceable, has_mark
 from .counts import find_hits
 from .label_widths import as_lines
@@ -25,7 +25,8 @@ def error_map(
     threshold: float,
 ) -> NDArray[np.uint8]:
     """An (H, W, 3) picture on white: hits in black, false alarms in orange and misses in blue."""
-    hits = find_hits(edge_map, annotations, protocol, np.array([threshold], np.float32))
+    protocol = protocol.for_map(isinstance(edge_map, ThinMap))
+    hits = find_hits(np.asarray(edge_map), annotations, protocol, np.array([threshold], np.float32))
     picture = np.full((*edge_map.shape, 3), 255, np.uint8)
     _, rows, columns = np.nonzero(annotations)
     missed = ~hits.recalled[0]

@@ -12,14 +12,23 @@ from typing import Any
 from numpy.typing import ArrayLike
 from tqdm import tqdm
 
-from ..io import Encoding, Look, MapFolder, as_annotations, check_looks, check_sizes_agree, naming
+from ..io import (
+    Encoding,
+    Look,
+    MapFolder,
+    ThinMap,
+    as_annotations,
+    check_looks,
+    check_sizes_agree,
+    naming,
+)
 from ..io.map_folders import LabelledMap
+from ..threads import in_threads
 from .counts import check_matchable
 from .label_widths import as_lines
 from .protocol import Protocol
 from .records import Record, measure
 from .results import Result, pool
-from .threads import in_threads
 
 _NYUD_NAME, _NYUD_SHAPE = re.compile(r"img_[56]\d{3}"), (425, 560)
 
@@ -38,7 +47,7 @@ def evaluate(
         annotations: For each image, a list of binary (H, W) maps, one for each annotator.
         workers: How many threads to use; one for each core by default.
         **settings: A `protocol`'s name, and the fields of `Protocol` and of `Encoding`, such as
-            `nms=False` for maps that are thin already.
+            `nms=False` for maps that are thin already. Those of `EdgeInferencer` say so themselves.
 
     >>> import numpy as np
     >>> line = np.zeros((200, 200))
@@ -60,10 +69,12 @@ def evaluate(
             check_sizes_agree("map", edge_map.shape, labels)
             encoding.check_polarity(edge_map, labels)
             labels = as_lines(labels, encoding.thick_labels)
-            return measure(str(index), edge_map, labels, protocol), look
+            own = protocol.for_map(isinstance(values, ThinMap))
+            return measure(str(index), edge_map, labels, own), look
 
     scored = list(in_threads(score, enumerate(zip_longest(maps, annotations)), workers))
     check_looks({f"image {record.name}": look for record, look in scored})
+    _check_all_thin_or_none({f"image {each.name}": not each.suppressed for each, _ in scored})
     return pool([record for record, _ in scored], protocol)
 
 
@@ -99,12 +110,9 @@ def evaluate_folders(
     looks, are_thin = zip(*checked, strict=True)
     with naming(maps):
         check_looks(dict(zip((path.name for path, _ in folder.files.values()), looks, strict=True)))
-    if protocol.nms and any(are_thin) and not all(are_thin):
-        unmarked, _ = list(folder.files.values())[are_thin.index(False)]
-        raise ValueError(
-            f"{unmarked} is not marked as thin, but {sum(are_thin)} maps beside it are; if all are "
-            "thin, say so with --no-nms"
-        )
+    if protocol.nms:
+        paths = (path for path, _ in folder.files.values())
+        _check_all_thin_or_none(dict(zip(paths, are_thin, strict=True)))
     protocol = protocol.for_map(all(are_thin))
 
     def score(name: str) -> Record:
@@ -113,6 +121,15 @@ def evaluate_folders(
             return measure(name, image.edge_map, image.annotations, protocol)
 
     return pool(list(progress(in_threads(score, folder.files, workers), "Scoring")), protocol)
+
+
+def _check_all_thin_or_none(are_thin: Mapping[Any, bool]) -> None:
+    unmarked = [name for name, is_thin in are_thin.items() if not is_thin]
+    if 0 < len(unmarked) < len(are_thin):
+        raise ValueError(
+            f"{unmarked[0]} is not marked as thin, but {len(are_thin) - len(unmarked)} maps beside "
+            "it are; if all are thin, say so with --no-nms (nms=False in Python)"
+        )
 
 
 def _usual_protocol(folder: MapFolder, labels: str | Path) -> str:

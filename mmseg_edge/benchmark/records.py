@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..io import ThinMap
 from .certainty import annotator_certainties
 from .counts import find_hits
 from .protocol import Protocol
@@ -59,6 +60,8 @@ def measure(
     name: str, edge_map: NDArray[np.float32], annotations: NDArray[np.bool_], protocol: Protocol
 ) -> Record:
     """Measure an (H, W) map in [0, 1] against its (K, H, W) labels."""
+    protocol = protocol.for_map(isinstance(edge_map, ThinMap))
+    edge_map = np.asarray(edge_map)
     hits = find_hits(edge_map, annotations, protocol)
     by_certainty, crisp, sharpness = [], None, None
     if protocol.by_certainty:

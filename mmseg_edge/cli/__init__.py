@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from .. import __version__
-from . import compare, configs, demo, detect, evaluate, export, plot, prepare, reproduce
+from . import compare, configs, demo, detect, evaluate, export, models, plot, prepare, reproduce
 
 _COMMANDS = {
     "detect": detect,
+    "models": models,
     "export": export,
     "prepare": prepare,
     "eval": evaluate,
@@ -36,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with _cleaning_up_when_terminated():
             args.run(args)
-    except (OSError, ValueError) as error:
+    except (ImportError, OSError, ValueError) as error:
         print(f"mmseg-edge: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..extras import import_training_extra
 from .startup import heavy_imports
 
 
@@ -14,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with heavy_imports():
+        import_training_extra()
         from ..apis.demo import run_demo
 
     result = run_demo(args.out)

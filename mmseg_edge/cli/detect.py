@@ -3,6 +3,7 @@
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..memory import reuse_freed_memory
@@ -14,8 +15,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("images", nargs="+", type=Path, metavar="IMAGE_OR_FOLDER")
     add("--out", type=Path, required=True, metavar="FOLDER", help="gets a STEM.png for each image")
-    add("--model", default=BUNDLED, help="a checkpoint or .safetensors file (default: bundled)")
+    add("--model", default=BUNDLED, help="an .onnx or .safetensors file, or a checkpoint")
+    add("--config", type=Path, metavar="FILE", help="build the model from this Python config")
     add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
+    add("--overwrite", action="store_true", help="replace other images' earlier results too")
 
     group = parser.add_argument_group("output (default: the thin map, bright on black)")
     kinds = group.add_mutually_exclusive_group()
@@ -29,38 +32,64 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--dark", action="store_true", help="dark edges on white")
     group.add_argument("--bits", type=int, choices=[8, 16], default=8)
 
-    scales = parser.add_argument_group("scale").add_mutually_exclusive_group()
+    group = parser.add_argument_group("size (the output always has the image's own)")
+    group.add_argument(
+        "--size",
+        type=lambda text: int(text) if text.isdecimal() else text,
+        metavar="PIXELS|full|auto",
+        help="the longer side that the network sees (default: auto, which shrinks large images)",
+    )
+    scales = group.add_mutually_exclusive_group()
     scales.add_argument(
-        "--scales", type=float, nargs="+", default=[1.0], help="run at these sizes, and average"
+        "--scales",
+        type=float,
+        nargs="+",
+        help="average these multiples of the image's size, or of --size",
     )
     scales.add_argument(
-        "--multi-scale", dest="scales", action="store_const", const=[0.5, 1, 1.5], help="0.5 1 1.5"
+        "--multi-scale", action="store_true", help="average 0.5, 1 and 1.5 times the usual size"
     )
 
 
 def run(args: Namespace) -> None:
     with heavy_imports():
-        from tqdm import tqdm
+        from ..apis.detect import detect_files, plan_jobs
+        from ..apis.networks import open_network
+        from ..drawing.rendering import Rendering
+        from ..prediction import MULTI_SCALE, Predictor, Sizing
 
-        from ..apis.detect import detect_files, plan_outputs
-        from ..apis.inferencer import EdgeInferencer
-        from ..apis.rendering import Rendering
-
+        rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
+        sizing = Sizing(args.size, args.scales)
+        jobs = plan_jobs(args.images, args.out, args.overwrite)
+        network = open_network(args.model, args.device, args.config)
+    if args.multi_scale:
+        sizing = Sizing(args.size or network.traits.size, MULTI_SCALE)
     # Our own limit on pixels applies.
     warnings.filterwarnings("ignore", ".*decompression bomb")
-    rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
-    outputs = plan_outputs(args.images, args.out)
-    inferencer = EdgeInferencer(args.model, args.device, args.scales)
     reuse_freed_memory(megabytes=400)
-    failures = 0
-    outcomes = detect_files(inferencer, outputs, rendering)
-    for failure in tqdm(outcomes, total=len(outputs), unit="image", leave=False, disable=None):
-        if failure:
-            failures += 1
-            tqdm.write(failure, file=sys.stderr)
-    if failures:
-        raise ValueError(
-            f"{failures} of {len(outputs)} images failed; any others are in {args.out}"
+    outcomes = detect_files(Predictor(network, sizing), jobs, rendering)
+    failures = _count_failures(outcomes, len(jobs))
+    if aside := [job.output for job in jobs if job.steps_aside]:
+        print(
+            f"Kept earlier results of other images, and chose new names for {len(aside)}, such as "
+            f"{aside[0]}. --overwrite would replace them.",
+            file=sys.stderr,
         )
-    (first, *others) = outputs.values()
-    print(f"Wrote {len(outputs)} files to {args.out}" if others else f"Wrote {first}")
+    if failures:
+        raise ValueError(f"{failures} of {len(jobs)} images failed; any others are in {args.out}")
+    print(f"Wrote {len(jobs)} files to {args.out}" if jobs[1:] else f"Wrote {jobs[0].output}")
+
+
+def _count_failures(outcomes: Iterable[str | None], total: int) -> int:
+    report: Callable[..., None] = print
+    # The progress bar takes longer to import than one image does.
+    if total > 1:
+        from tqdm import tqdm
+
+        outcomes = tqdm(outcomes, total=total, unit="image", leave=False, disable=None)
+        report = tqdm.write
+    failures = 0
+    for failure in filter(None, outcomes):
+        failures += 1
+        report(failure, file=sys.stderr)
+    return failures

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .settings import add_settings, given_settings
+from .startup import heavy_imports
 
 if TYPE_CHECKING:
     from ..benchmark import Result, Scores
@@ -25,10 +26,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..benchmark import evaluate_folders, write_matlab_files, write_result
-    from ..benchmark.error_maps import write_error_maps
-    from ..benchmark.evaluation import split_settings
-    from ..io import MapFolder
+    with heavy_imports():
+        from ..benchmark import evaluate_folders, write_matlab_files, write_result
+        from ..benchmark.error_maps import write_error_maps
+        from ..benchmark.evaluation import split_settings
+        from ..io import MapFolder
 
     _check_outputs(args)
     settings = given_settings(args)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
+from ..extras import import_training_extra, require_training_extra
 from .startup import heavy_imports
 
 
@@ -47,6 +48,7 @@ def run(args: Namespace) -> None:
 
 
 def _run(args: Namespace, output: TextIO) -> None:
+    require_training_extra()
     from ..apis.reproduce.tables import read_tables
 
     tables = read_tables()
@@ -63,6 +65,7 @@ def _run(args: Namespace, output: TextIO) -> None:
         raise ValueError("--steps and --seeds must be 1 or more")
 
     with heavy_imports():
+        import_training_extra()
         from ..apis.reproduce.launch import Launcher
         from ..apis.reproduce.reproduction import Reproduction
         from ..apis.reproduce.scales import SCALES

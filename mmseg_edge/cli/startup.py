@@ -1,20 +1,16 @@
-"""Importing OpenMMLab and PyTorch quickly and quietly."""
+"""Starting quickly."""
 
 import gc
-import io
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from warnings import catch_warnings, simplefilter
+from contextlib import contextmanager
 
 
 @contextmanager
 def heavy_imports() -> Iterator[None]:
-    """Hide OpenMMLab's start-up messages, and keep the garbage collector off what is imported."""
+    """Keep the garbage collector off what is imported, now and at exit."""
     gc.disable()
     try:
-        with catch_warnings(), redirect_stdout(io.StringIO()):
-            simplefilter("ignore")
-            yield
+        yield
     finally:
         gc.freeze()
         gc.enable()

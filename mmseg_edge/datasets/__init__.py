@@ -7,6 +7,10 @@ and the tolerance `max_dist`. The transforms add:
 - `outside`: (H, W) bool, the part of a crop that lies beyond the image.
 """
 
+from ..extras import import_training_extra
+
+import_training_extra()
+
 from .base import EdgeDataset
 from .certainty import CertaintyMap
 from .folders import EdgeFolderDataset

@@ -2,14 +2,16 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
-from mmcv.transforms import BaseTransform
+from mmcv.transforms import BaseTransform, Compose
+from mmseg.apis import MMSegInferencer
 from mmseg.registry import TRANSFORMS
 
 from ..io import Labels
-from ..io.photos import read_photo
+from ..io.photos import as_photo, read_photo
 from .strokes import Strokes
 
 
@@ -17,8 +19,13 @@ from .strokes import Strokes
 class LoadPhoto(BaseTransform):
     """mmcv's `LoadImageFromFile`, but right for 12 bits, floats and transparency too."""
 
-    def transform(self, results: dict) -> dict:
-        results["img"] = _read_bgr(results["img_path"])
+    def transform(self, results: Any) -> dict:
+        # `MMSegInferencer` starts from a bare path, or a BGR array.
+        if isinstance(results, np.ndarray):
+            results = {"img": as_photo(results)}
+        else:
+            results = results if isinstance(results, dict) else {"img_path": results}
+            results["img"] = _read_bgr(results["img_path"])
         results["img_shape"] = results["ori_shape"] = results["img"].shape[:2]
         return results
 
@@ -47,6 +54,17 @@ class StackHHA(BaseTransform):
             raise ValueError("StackHHA needs NYUDDataset with modality='rgb-hha'")
         results["img"] = np.dstack([results["img"], _read_bgr(results["hha_path"])])
         return results
+
+
+def let_inferencer_load_photos() -> None:
+    """Have `MMSegInferencer`, which insists on mmcv's loader by name, take ours as well."""
+    build = MMSegInferencer._init_pipeline
+
+    def _init_pipeline(inferencer: MMSegInferencer, cfg: Any) -> Compose:
+        pipeline = cfg.test_dataloader.dataset.pipeline
+        return Compose(pipeline) if pipeline[0]["type"] == "LoadPhoto" else build(inferencer, cfg)
+
+    MMSegInferencer._init_pipeline = _init_pipeline
 
 
 def _read_bgr(path: str) -> np.ndarray:

@@ -1,5 +1,9 @@
 """The registered metric, hooks, schedule, visualiser and wrappers."""
 
+from ..extras import import_training_extra
+
+import_training_extra()
+
 from .bfloat16 import BFloat16OptimWrapper
 from .calibration_hook import CalibrationHook
 from .checkpoint_hook import SafeCheckpointHook

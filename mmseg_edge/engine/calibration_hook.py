@@ -1,8 +1,9 @@
 """Keeping a model's calibration in step with its weights."""
 
 import copy
+import math
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ _MERGED_EDGE = 0.3
 
 @HOOKS.register_module()
 class CalibrationHook(Hook):
-    """Fit the calibration and threshold on training images, for each validation and checkpoint.
+    """Fit the curve, threshold and size on training images, for each validation and checkpoint.
 
     The images go through the config's `test_pipeline`, so they look as they will at test time.
 
@@ -80,37 +81,38 @@ class CalibrationHook(Hook):
             return
         model = copy.deepcopy(_detector(runner)).eval()
         model.load_state_dict(weights)
-        # A fresh calibration is the identity, so the predictions are the network's own scores.
+        # A fresh calibration is the identity, and shrinks no image.
         calibration = model.calibration
         calibration.load_state_dict(type(calibration)().state_dict())
 
         dataset, pipeline = runner.train_dataloader.dataset, Compose(runner.cfg.test_pipeline)
-        samples, annotations = [], []
+        samples, uncalibrated, annotations = [], [], []
         for info, masks in _spread_with_edges(dataset, self.images):
-            (sample,) = model.test_step(pseudo_collate([pipeline(info)]))
-            with naming(sample.img_path):
-                check_sizes_agree("image", sample.ori_shape, masks)
-            samples.append(sample)
+            batch = pseudo_collate([pipeline(info)])
+            samples += batch["data_samples"]
+            uncalibrated += model.predictions(batch)
+            with naming(samples[-1].img_path):
+                check_sizes_agree("image", samples[-1].ori_shape, masks)
             annotations.append(masks)
+        if not samples:
+            raise ValueError("cannot calibrate: the training images have no labelled edges")
 
-        scores = [sample.pred_broad_map.data.cpu() for sample in samples]
-        votes = [each.sum(axis=0, dtype=np.uint16) for each in annotations]
-        calibration.fit(np.concatenate(scores, axis=None), np.concatenate(votes, axis=None))
-        for sample in samples:
-            model.set_prediction(sample, calibration(sample.pred_broad_map.data))
-        maps = [sample.pred_edge_map.data[0].cpu() for sample in samples]
+        calibration.fit(np.concatenate([each.strength(each.shape) for each in uncalibrated], None))
+        largest = max((each.shape for each in uncalibrated), key=math.prod)
+        calibration.learned_size.copy_(torch.tensor(largest))
+        predictions = [each.through(model.network()) for each in uncalibrated]
         # The threshold is for `detect`, whose suppression is the same for every dataset.
-        protocol = dataset_protocol(dataset.metainfo, {"nms_radius": 1, **self.settings})
-        protocol = protocol.for_map(samples[0].edge_is_thin)
+        protocol = replace(dataset_protocol(dataset.metainfo, self.settings), nms=False)
+        maps = (each.thin() for each in predictions)
         # An untrained model's maps can look like anything, and the dataset has read the labels.
         encoding = Encoding("bright", "bright", map_scale=1, thick_labels="keep")
         result = evaluate(maps, annotations, **asdict(protocol), **asdict(encoding))
         calibration.threshold.fill_(result.threshold)
         runner.logger.info(
-            f"Calibrated on {len(scores)} training images: threshold {result.threshold:.3f}"
+            f"Calibrated on {len(samples)} training images: threshold {result.threshold:.3f}"
         )
-        for sample in samples[: self.pictures]:
-            sample.edge_threshold = result.threshold
+        for prediction, sample in zip(predictions[: self.pictures], samples, strict=False):
+            model.finished(prediction.through(model.network()), sample)
             image = read_photo(Path(sample.img_path))
             runner.visualizer.add_datasample(
                 f"train_{sample.name}", image, sample, step=runner.iter

@@ -8,10 +8,10 @@ from mmengine.runner import Runner
 from mmseg.registry import DATASETS, HOOKS
 
 from ..benchmark.label_widths import as_lines
-from ..benchmark.threads import in_threads
 from ..io import listed
 from ..io.duplicates import find_duplicates
 from ..io.photos import read_photo
+from ..threads import in_threads
 from .samples import samples_of
 
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from ..benchmark import Protocol, Scores, edge_counts, measure, pool, summarize, write_result
 from ..benchmark.records import Record
 from ..benchmark.result_files import check_result_path
-from ..benchmark.threads import Backlog, core_count
 from ..io import as_edge_map, to_8bit, write_edge_map
 from ..io.writing import check_replaceable
+from ..threads import Backlog, core_count
 from .samples import samples_of
 
 # Enough to keep up with a GPU, and each of a node's processes has as many.

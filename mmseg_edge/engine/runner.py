@@ -17,6 +17,7 @@ from torch import nn
 from ..io.writing import clear_unfinished, locked
 from .distributed import check_gpus_usable, describe_processes, has_unused_parameters
 from .metric import EdgeMetric
+from .scales import move_scales_to_model
 from .schedules import keeping_schedule
 from .work_folders import claim_log_folder, last_checkpoint, own_folder, save_config
 
@@ -143,6 +144,7 @@ def take_over_from_cfg() -> None:
             if isinstance(cfg, Config):
                 cfg = copy.deepcopy(cfg)
                 cfg.work_dir = own_folder(cfg)
+                move_scales_to_model(cfg)
         return build(cls, cfg)
 
     Runner.from_cfg = classmethod(from_cfg)

@@ -1,7 +1,7 @@
 """Files in, arrays out."""
 
 from .annotations import as_annotations, check_sizes_agree, read_annotations, write_annotations
-from .edge_maps import as_edge_map, to_8bit, write_edge_map
+from .edge_maps import ThinMap, as_edge_map, to_8bit, write_edge_map
 from .encoding import Encoding, Look, check_looks
 from .files import decoding, files_by_stem, listed, naming
 from .labels import Labels
@@ -18,6 +18,7 @@ __all__ = [
     "Look",
     "MapFolder",
     "Sample",
+    "ThinMap",
     "as_annotations",
     "as_edge_map",
     "check_looks",

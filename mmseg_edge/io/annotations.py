@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageOps
-from scipy.io import savemat
 
 from .arrays import as_array, as_plane, plane_of_variables, read_plane, read_variables
 from .files import naming
@@ -51,6 +50,8 @@ def read_label_plane(path: Path, polarity: str | None) -> NDArray:
 
 def write_annotations(path: Path, annotations: NDArray[np.bool_]) -> None:
     """Write (K, H, W) annotations as a BSDS-style .mat file."""
+    from scipy.io import savemat
+
     cells = np.array([[{"Boundaries": edges.astype(np.uint8)} for edges in annotations]])
     savemat(path, {"groundTruth": cells}, do_compression=True)
 

@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
-from pymatreader import read_mat
-from scipy.sparse import issparse
 
 from .files import decoding
 
@@ -23,7 +21,7 @@ def as_array(values: Any) -> NDArray:
     if hasattr(values, "requires_grad"):
         values = values.detach().cpu()
         values = values.float() if values.is_floating_point() else values
-    return np.asarray(values.toarray() if issparse(values) else values)
+    return np.asarray(values.toarray() if hasattr(values, "toarray") else values)
 
 
 def as_plane(values: Any) -> NDArray:
@@ -60,6 +58,9 @@ def read_plane(path: Path, pixels: Callable[[Image.Image], NDArray] = as_array) 
 
 def read_variables(path: Path) -> dict[str, Any]:
     """The variables of a .mat file of any version."""
+    # Detecting does not need SciPy, and should not wait for it.
+    from pymatreader import read_mat
+
     with decoding():
         variables = read_mat(path, ignore_fields=["Segmentation"])
     return {name: value for name, value in variables.items() if not name.startswith("__")}

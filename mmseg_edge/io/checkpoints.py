@@ -11,12 +11,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .pipelines import with_own_scale
+
 _MAX_CONFIG_LENGTH = 1_000_000
-_KEEP_THE_IMAGE = ("LoadPhoto", "LoadImageFromFile", "LoadEdgeAnnotations", "PackEdgeInputs")
 
 
-def read_checkpoint(path: Path) -> tuple[dict[str, Any], dict[str, Tensor], float]:
-    """The model's config as plain data, its weights, and the scale of its test pipeline."""
+def read_checkpoint(path: Path) -> tuple[str | None, dict[str, Tensor]]:
+    """The text of its config, if it has one, and its weights."""
     with zipfile.ZipFile(path) as archive:
         # By this name torch knows a TorchScript program, which it would load with no unpickler.
         if any(name.lower().endswith("constants.pkl") for name in archive.namelist()):
@@ -29,19 +30,24 @@ def read_checkpoint(path: Path) -> tuple[dict[str, Any], dict[str, Tensor], floa
         file.seek(0)
         module: Any = SimpleNamespace(Unpickler=_TensorUnpickler, __name__=__name__)
         checkpoint = torch.load(file, "cpu", module, weights_only=False)
-    text = checkpoint.get("meta", {}).get("cfg") if isinstance(checkpoint, dict) else None
+    weights = checkpoint.get("state_dict") if isinstance(checkpoint, dict) else None
+    if not isinstance(weights, dict):
+        raise ValueError("it holds no config or `state_dict` of a model")
+    if not all(isinstance(each, Tensor) for each in weights.values()):
+        raise ValueError("its weights are not all tensors")
+    return checkpoint.get("meta", {}).get("cfg"), dict(weights)
+
+
+def parse_model_config(text: str | None) -> dict[str, Any]:
+    """The model of a checkpoint's config as plain data, with the scale of its test pipeline."""
     if not isinstance(text, str) or len(text) > _MAX_CONFIG_LENGTH:
-        raise ValueError("it holds no config of mmseg-edge; test it with `mim test` and a config")
+        raise ValueError("it holds no config of mmseg-edge; give one with --config")
     settings = {
         line.targets[0].id: line.value
         for line in ast.parse(text).body
         if isinstance(line, ast.Assign) and isinstance(line.targets[0], ast.Name)
     }
-    weights = dict(checkpoint["state_dict"])
-    if not all(isinstance(each, Tensor) for each in weights.values()):
-        raise ValueError("its weights are not all tensors")
-    pipeline = _plain(settings["test_pipeline"])
-    return dict(_plain(settings["model"])), weights, _scale(pipeline)
+    return with_own_scale(dict(_plain(settings["model"])), _plain(settings["test_pipeline"]))
 
 
 class _Inert(dict):
@@ -76,13 +82,3 @@ def _plain(node: ast.expr) -> Any:
         return ast.literal_eval(node)
     except ValueError:
         raise ValueError(f"its config has code, not data: {ast.unparse(node):.80}") from None
-
-
-def _scale(pipeline: list[dict]) -> float:
-    scale = 1.0
-    for step in pipeline:
-        if step["type"] == "Resize" and isinstance(step.get("scale_factor"), int | float):
-            scale *= step["scale_factor"]
-        elif step["type"] not in _KEEP_THE_IMAGE:
-            raise ValueError(f"its test pipeline may resize by a factor, but has {step!r:.80}")
-    return scale

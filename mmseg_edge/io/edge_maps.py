@@ -1,9 +1,9 @@
 """Edge maps: one strength in [0, 1] for each pixel, bright on black."""
 
 import io
-import os
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,30 @@ _SOURCE_KEY = "mmseg-edge:source"
 _SOFTWARE_KEY = "Software"
 # Every writer's own mark starts with this.
 MARK = "mmseg-edge"
+
+
+class ThinMap(np.ndarray):
+    """An array whose maps have been suppressed, so that the scorer does not do it again.
+
+    It stays one when it is cut, stacked, scaled or compared with a number, but not when it is
+    combined with another array.
+
+    >>> thin = np.eye(3).view(ThinMap)
+    >>> [type(each).__name__ for each in (255 * thin, np.stack([thin])[0], thin + thin, thin.max())]
+    ['ThinMap', 'ThinMap', 'ndarray', 'float64']
+    """
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        if array.ndim == 0:
+            return array.view(np.ndarray)[()]
+        operands = context[1][: context[0].nin] if context else ()
+        is_thin = sum(np.ndim(each) > 0 for each in operands) == 1
+        return array.view(ThinMap if is_thin else np.ndarray)
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        result = super().__array_function__(function, types, args, kwargs)
+        is_thin = function is np.stack and all(isinstance(each, ThinMap) for each in args[0])
+        return result.view(ThinMap) if is_thin else result
 
 
 def as_edge_map(values: ArrayLike, scale: float | None = None) -> NDArray[np.float32]:
@@ -46,39 +70,31 @@ def write_edge_map(
     path: Path,
     edge_map: NDArray,
     is_thin: bool = False,
-    source: Path | None = None,
+    source: str | None = None,
     mark: str = MARK,
 ) -> None:
     """Write a PNG, creating its folder.
 
-    It records whether it is thin, its `source` image, and the `mark` by which its writer knows it.
+    It records whether it is thin, the `source` mark of its image, and its writer's `mark`.
     """
     text, contents = PngInfo(), io.BytesIO()
     text.add_text(_SOFTWARE_KEY, mark)
     if is_thin:
         text.add_text(_THIN_KEY, _THIN_VALUE)
     if source:
-        text.add_text(_SOURCE_KEY, " ".join(source_marks(source)))
+        text.add_text(_SOURCE_KEY, source)
     # Edge maps are mostly runs of black, so this packs them as tightly in a fraction of the time.
     Image.fromarray(edge_map).save(contents, "PNG", pnginfo=text, compress_type=zlib.Z_RLE)
     write_whole(path, contents.getvalue())
 
 
-def source_marks(image: Path) -> list[str]:
-    """Checksums of an image's place and of its start. Editing or moving it leaves one the same."""
-    with image.open("rb") as file:
-        return [
-            f"{zlib.crc32(each):08x}" for each in (os.fsencode(image.resolve()), file.read(1 << 20))
-        ]
-
-
-def read_source_marks(path: Path) -> set[str]:
-    """Those of the image that a map was detected in. Any other file has none."""
+def read_source_mark(path: Path) -> str:
+    """That of the image in which a map was detected. Any other file has none."""
     try:
         with Image.open(path, formats=["PNG"]) as image:
-            return set(image.info.get(_SOURCE_KEY, "").split())
+            return image.info.get(_SOURCE_KEY, "")
     except (OSError, Image.DecompressionBombError):
-        return set()
+        return ""
 
 
 def read_stored_map(path: Path) -> tuple[NDArray, bool]:

@@ -12,34 +12,32 @@ from safetensors.torch import save
 from torch import Tensor
 
 from ..paths import BUNDLED, bundled_model
-from .checkpoints import read_checkpoint
+from .checkpoints import parse_model_config, read_checkpoint
 from .files import decoding, naming
+from .pipelines import with_scale
 
 FORMAT_VERSION = 1
 _KEY = "mmseg-edge"
 
 
 class StoredModel(NamedTuple):
-    """A detector's config, as plain data that is not checked yet, and its weights.
-
-    Attributes:
-        scale: How many times its test pipeline enlarges an image.
-    """
+    """A detector's config, as plain data that is not checked yet, and its weights."""
 
     config: dict[str, Any]
     weights: dict[str, Tensor]
-    scale: float
 
 
-def read_model(source: str | Path) -> StoredModel:
-    """Read "bundled", a training checkpoint, or a portable file."""
+def read_model(source: str | Path, config: dict[str, Any] | None = None) -> StoredModel:
+    """Read "bundled", a training checkpoint, or a portable file. A `config` replaces its own."""
     path = bundled_model() if source == BUNDLED else Path(source).expanduser()
     if not path.is_file():
         raise FileNotFoundError(f"the model {source} is neither {BUNDLED!r} nor a file")
     with naming(path), decoding():
         if zipfile.is_zipfile(path):
-            return StoredModel(*read_checkpoint(path))
-        return _read_portable(path)
+            text, weights = read_checkpoint(path)
+            return StoredModel(parse_model_config(text) if config is None else config, weights)
+        stored = _read_portable(path)
+        return stored if config is None else stored._replace(config=config)
 
 
 def portable_bytes(model: StoredModel, half: bool = False) -> bytes:
@@ -48,7 +46,9 @@ def portable_bytes(model: StoredModel, half: bool = False) -> bytes:
         key: (value.half() if half and _fits_half(value) else value).contiguous()
         for key, value in model.weights.items()
     }
-    header = {"format_version": FORMAT_VERSION, "model": model.config, "scale": model.scale}
+    config = {**model.config, "test_cfg": dict(model.config.get("test_cfg") or {})}
+    scale = config["test_cfg"].pop("scale", 1.0)
+    header = {"format_version": FORMAT_VERSION, "model": config, "scale": scale}
     return save(weights, {_KEY: json.dumps({**header, "crc32": _checksum(weights)})})
 
 
@@ -76,4 +76,4 @@ def _read_portable(path: Path) -> StoredModel:
         raise ValueError(f"it has format {header['format_version']}; upgrade mmseg-edge")
     if header["crc32"] != _checksum(weights):
         raise ValueError("it is damaged: its weights fail their checksum")
-    return StoredModel(dict(header["model"]), weights, float(header["scale"]))
+    return StoredModel(with_scale(dict(header["model"]), float(header["scale"])), weights)

@@ -14,6 +14,9 @@ from .suffixes import PHOTO_SUFFIXES
 MAX_PHOTO_PIXELS = 150_000_000
 # Pillow would hand some other formats, such as EPS, to outside programs.
 _FORMATS = {"JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "PPM", "JPEG2000", "AVIF", "HEIF"}
+# Cameras store 8 to 14 bits as 16, which would leave a picture all but black. So white follows
+# the picture's peak, with no jump: it is that of 8, 12 or 16 bits, or the peak itself in between.
+_WHITE_BY_PEAK = (255, 1023, 2047, 4095, 16383, 32767), (255, 1023, 4095, 4095, 16383, 65535)
 
 
 def list_photos(folder: Path) -> list[Path]:
@@ -34,20 +37,23 @@ def read_photo(path: Path) -> NDArray[np.uint8]:
         ImageOps.exif_transpose(image, in_place=True)
         photo = _pixels(image)
         # Pillow keeps only the upper 8 bits of these.
-        if is_deep_colour and 0 < photo.max() < 16:
+        if is_deep_colour and 0 < _peak(photo) <= 16:
             raise ValueError("its colours use only 12 of their 16 bits; stretch them to all 16")
         return photo
 
 
 def _open(file: BinaryIO) -> Any:
     """Given a path, some Pillows scramble an uncompressed TIFF that they must turn."""
-    Image.init()
-    try:
-        return Image.open(file, formats=sorted(_FORMATS & set(Image.OPEN)))
-    except Image.DecompressionBombError:
-        raise ValueError(f"it is past the limit of {MAX_PHOTO_PIXELS:,} pixels") from None
-    except Image.UnidentifiedImageError:
-        raise ValueError("it is no image, or of a kind to convert to JPEG or PNG first") from None
+    # The rarer formats' plugins take longer to load than a photo does.
+    for load_plugins in Image.preinit, Image.init:
+        load_plugins()
+        try:
+            return Image.open(file, formats=sorted(_FORMATS & set(Image.OPEN)))
+        except Image.DecompressionBombError:
+            raise ValueError(f"it is past the limit of {MAX_PHOTO_PIXELS:,} pixels") from None
+        except Image.UnidentifiedImageError:
+            continue
+    raise ValueError("it is no image, or of a kind to convert to JPEG or PNG first")
 
 
 def as_photo(values: Any) -> NDArray[np.uint8]:
@@ -83,14 +89,19 @@ def _pixels(image: Image.Image) -> NDArray[np.uint8]:
 def _to_8_bits(array: NDArray) -> NDArray[np.uint8]:
     if array.dtype == np.uint8:
         return array
-    lowest, highest = array.min(), array.max()
-    if array.dtype.kind in "ui":
-        # Cameras store 12 bits as 16, which would leave the picture all but black.
-        white = 255 if highest <= 255 else 4095 if highest <= 4095 else 65535
-    else:
-        white = 1
-    if not 0 <= lowest <= highest <= white:
+    is_whole = array.dtype.kind in "ui"
+    lowest, highest, limit = array.min(), array.max(), 65535 if is_whole else 1
+    if not 0 <= lowest <= highest <= limit:
         raise ValueError(
-            f"its values must lie in [0, {white}], but range from {lowest} to {highest}"
+            f"its values must lie in [0, {limit}], but range from {lowest} to {highest}"
         )
-    return (array * np.float32(255 / white) + np.float32(0.5)).astype(np.uint8)
+    white: float = limit
+    # Multiples of 257 are 8-bit levels, stretched to all 16 bits.
+    if is_whole and (highest <= 255 or (array % 257).any()):
+        white = np.interp(_peak(array) or highest, *_WHITE_BY_PEAK)
+    return np.minimum(array * np.float32(255 / white) + np.float32(0.5), 255).astype(np.uint8)
+
+
+def _peak(array: NDArray) -> int:
+    """The highest value, hot pixels aside."""
+    return int(np.quantile(array, 0.999, method="lower" if array.size > 1000 else "higher"))

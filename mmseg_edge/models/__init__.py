@@ -1,5 +1,9 @@
 """Registered backbones, heads, losses and segmentors."""
 
+from ..extras import import_training_extra
+
+import_training_extra()
+
 from .backbones.swin import SwinEncoder
 from .backbones.timm_encoder import TimmEncoder
 from .detector import EdgeDetector

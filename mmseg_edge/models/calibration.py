@@ -1,8 +1,8 @@
-"""A monotone map from a network's scores to useful edge strengths.
+"""What a model learns about its own scores and images, beside its weights.
 
-Ranking losses fix only the order of the scores, and leave them all near 0.5. The map stays linear
-over the edges' own range, because suppression blurs a map first: a convex curve, such as a fitted
-probability, would favour thick edges over fine ones and cost ODS.
+Ranking losses fix only the order of the scores, and leave them all near 0.5. The curve that
+spreads them is straight over the range of all edges, faint ones too, because suppression blurs a
+map first: a convex curve, such as a fitted probability, would favour thick edges over fine ones.
 """
 
 import numpy as np
@@ -10,47 +10,58 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-# The strengths at the knots. The background lies below the third: black to the eye, yet with
-# the benchmark's lowest thresholds inside it, where they reach the faintest edges.
-_STRENGTHS = (0.0, 0.001, 0.02, 0.99, 1.0)
+# The median score becomes the first: black to the eye, yet within the benchmark's thresholds.
+_BACKGROUND, _BRIGHTEST = 0.02, 0.99
+_KNOTS = 5
+# Checkpoints of version 0.1.0 lack these, and zeros predict as that version did.
+_LATER_BUFFERS = ("offset", "learned_size")
 
 
 class Calibration(nn.Module):
-    """A rising, piecewise linear curve on [0, 1], and a threshold. Both go into checkpoints.
+    """A rising, piecewise linear curve on [0, 1], a threshold and a size. All go into checkpoints.
 
     Attributes:
         scores: The scores at the curve's knots. Until it is fitted, the curve is the identity.
         strengths: What those scores become.
+        offset: How much background the curve takes off the edges, as a strength.
         threshold: The strength, after non-maximum suppression, from which a pixel is an edge.
+        learned_size: The height and width of the largest training image, or zeros if unknown.
     """
 
     scores: Tensor
     strengths: Tensor
+    offset: Tensor
     threshold: Tensor
+    learned_size: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("scores", torch.tensor(_STRENGTHS))
-        self.register_buffer("strengths", torch.tensor(_STRENGTHS))
+        self.register_buffer("scores", torch.linspace(0, 1, _KNOTS))
+        self.register_buffer("strengths", torch.linspace(0, 1, _KNOTS))
+        self.register_buffer("offset", torch.tensor(0.0))
         self.register_buffer("threshold", torch.tensor(0.5))
+        self.register_buffer("learned_size", torch.zeros(2))
 
     def forward(self, scores: Tensor) -> Tensor:
         strength = torch.zeros_like(scores)
-        for knot in range(len(_STRENGTHS) - 1):
+        for knot in range(_KNOTS - 1):
             width = (self.scores[knot + 1] - self.scores[knot]).clamp(min=1e-12)
             rise = self.strengths[knot + 1] - self.strengths[knot]
             strength += (scores - self.scores[knot]).div_(width).clamp_(0, 1).mul_(rise)
         return strength.clamp_(max=1)
 
-    def fit(self, scores: NDArray[np.float32], votes: NDArray[np.integer]) -> None:
-        """Spread the middle 90% of the labelled pixels' scores over the range of strengths.
+    def fit(self, scores: NDArray[np.float32]) -> None:
+        """Stretch training pixels' scores, from their median to their highest, over the range."""
+        # No piece may be so steep that it magnifies rounding errors, as at a saturated sigmoid.
+        median = float(np.clip(np.median(scores), 1e-6, 0.98))
+        highest = float(np.clip(scores.max(), median + 1e-4, _BRIGHTEST))
+        # A background that is darker already, as a cross-entropy leaves it, stays so.
+        dark = min(_BACKGROUND, median)
+        self.scores.copy_(torch.tensor([0, median / 2, median, highest, 1]))
+        self.strengths.copy_(torch.tensor([0, dark / 2, dark, _BRIGHTEST, 1]))
+        self.offset.fill_(max(median * (_BRIGHTEST - dark) / (highest - median) - dark, 0))
 
-        Args:
-            scores: (N,), the scores of training pixels.
-            votes: (N,), how many annotators marked each.
-        """
-        if not votes.any():
-            raise ValueError("cannot calibrate: the training images have no labelled edges")
-        faint, strong = np.quantile(np.repeat(scores, votes), [0.05, 0.95])
-        darkest = np.quantile(scores[scores <= faint], 0.15)
-        self.scores.copy_(torch.tensor([0, darkest, faint, strong, 1]))
+    def complete(self, weights: dict[str, Tensor], prefix: str) -> None:
+        """Add what an earlier version's `weights` lack."""
+        for name in _LATER_BUFFERS if prefix + "scores" in weights else ():
+            weights.setdefault(prefix + name, torch.zeros_like(self.get_buffer(name)))

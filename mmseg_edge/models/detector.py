@@ -3,8 +3,11 @@
 Shapes: B images, each H rows by W columns.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+import torch
 from mmengine.runner.checkpoint import load_state_dict
 from mmengine.structures import PixelData
 from mmseg.models.decode_heads.decode_head import BaseDecodeHead
@@ -12,16 +15,19 @@ from mmseg.models.segmentors import EncoderDecoder
 from mmseg.registry import MODELS
 from mmseg.structures import SegDataSample
 from torch import Tensor
-from torch.nn.functional import interpolate, pad
+from torch.nn.functional import pad
 
 from ..io.model_files import read_model
-from ..ops import faded_ridges, mirror_pad, ridge_mask, smooth
+from ..ops import mirror_pad
+from ..prediction import Prediction, Predictor, Sizing, View
 from .backbones.swin import SwinEncoder
 from .calibration import Calibration
 from .heads.base import EdgeHead
 from .prediction_settings import complete_test_cfg
 from .ranked_release import convert_ranked_release, is_ranked_release
+from .torch_network import TorchNetwork
 from .weights import check_fit
+from .windows import in_windows
 
 
 @MODELS.register_module()
@@ -30,13 +36,14 @@ class EdgeDetector(EncoderDecoder):
 
     Each prediction gets `pred_edge_map`, (1, H, W) strengths in [0, 1] at the image's own size,
     and `edge_threshold`, the calibration's threshold. If the head has an NMS layer, then
-    `edge_is_thin` is true. `pred_soft_map` is the map before that layer, and `pred_broad_map` the
-    one before any sharpener too.
+    `edge_is_thin` is true. `pred_soft_map` is the map before that layer, and `pred_sem_seg` marks
+    the pixels of the thin map that reach the threshold.
 
     Args:
         test_cfg: `mode` is "whole", or "slide" with a `crop_size` and a `stride`. The image, or
-            each window, is padded to a multiple of `size_divisor` (32). With `flip`, the scores
-            are averaged with those of the mirrored image. `nms=False` skips the NMS layer.
+            each window, is padded to a multiple of `size_divisor` (32). The image is enlarged by
+            `scale`, and `size` is that of `Sizing`. With `flip`, the scores are averaged with those
+            of the mirrored image. `calibrate=False` skips the curve, and `nms=False` the NMS layer.
         weights: "bundled", or a model file of ours, to start training from. mmengine's `load_from`
             would also be what `--resume` resumes.
         strict_checkpoints: Refuse a checkpoint that does not fit, where mmengine would only warn
@@ -63,13 +70,14 @@ class EdgeDetector(EncoderDecoder):
             self.backbone.weights = None
         super().init_weights()
         if self.weights:
-            load_state_dict(self, read_model(self.weights).weights)
+            load_state_dict(self, read_model(self.weights, config={}).weights)
 
     def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
         if is_ranked_release(state_dict) and isinstance(self.backbone, SwinEncoder):
             converted = convert_ranked_release(state_dict, self)
             state_dict.clear()
             state_dict.update(converted)
+        self.calibration.complete(state_dict, f"{prefix}calibration.")
         if self.strict_checkpoints and not prefix:
             check_fit(self, state_dict)
         super()._load_from_state_dict(state_dict, prefix, *args)
@@ -99,24 +107,6 @@ class EdgeDetector(EncoderDecoder):
     def applies_nms(self) -> bool:
         return self.decode_head.nms is not None and self.test_cfg.nms
 
-    def sharpen(self, strength: Tensor) -> Tensor:
-        """Put calibrated (B, 1, H, W) maps through the head's sharpener, if it has one."""
-        sharpener = self.decode_head.sharpener
-        return strength if sharpener is None else sharpener(strength)
-
-    def suppress(self, strength: Tensor, enlarged: int = 1) -> Tensor:
-        """Thin (B, 1, H, W) maps with the head's NMS layer, or else as the scorer would.
-
-        A map that was `enlarged` several times has ridges as many times as wide.
-        """
-        if self.applies_nms and enlarged == 1:
-            return self.decode_head.nms(strength)
-        smoothed = smooth(strength, enlarged)
-        # The threshold was fitted on the layer's values, so they must stay as high.
-        if self.applies_nms and not self.decode_head.nms.as_scorer:
-            return strength * ridge_mask(smoothed, enlarged)
-        return faded_ridges(smoothed, enlarged)
-
     def inference(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
         scores = self._score_once(inputs)
         if self.test_cfg.flip:
@@ -130,7 +120,13 @@ class EdgeDetector(EncoderDecoder):
         height, width = inputs.shape[2:]
         rows, columns = self.test_cfg.crop_size
         padded = _mirrored(inputs, _shortfall(height, rows), _shortfall(width, columns))
-        return self.slide_inference(padded, [{}])[..., :height, :width]
+        scores = in_windows(
+            lambda each: self.encode_decode(each, [{}]),
+            padded,
+            (rows, columns),
+            self.test_cfg.stride,
+        )
+        return scores[..., :height, :width]
 
     def encode_decode(self, inputs: Tensor, batch_img_metas: list[dict]) -> Tensor:
         # At other sizes the strides round up, and enlarging the output would shift the edges.
@@ -140,26 +136,54 @@ class EdgeDetector(EncoderDecoder):
         scores = super().encode_decode(padded, [{"img_shape": padded.shape[2:]}])
         return scores[..., :height, :width]
 
+    def network(self) -> TorchNetwork:
+        """This detector for the predictor, with its calibration and settings as they are now."""
+        return TorchNetwork(self)
+
+    def test_step(self, data: dict, scales: Sequence[float] | None = None) -> list[SegDataSample]:
+        """Predict a pipeline's batch, as `detect` would at these multiples of its working size."""
+        samples = data.get("data_samples") or [SegDataSample() for _ in data["inputs"]]
+        predictions = self.predictions({**data, "data_samples": samples}, scales)
+        return list(map(self.finished, predictions, samples))
+
+    val_step = test_step
+
+    def predictions(self, data: dict, scales: Sequence[float] | None = None) -> list[Prediction]:
+        """The scores of a pipeline's BGR images, to which further views can still be added."""
+        network, samples = self.network(), data["data_samples"]
+        photos = [image.flip(0).permute(1, 2, 0).cpu().numpy() for image in data["inputs"]]
+        shapes = {photo.shape[:2] for photo in photos}
+        if any(_was_moved(sample, shapes) for sample in samples):
+            scores = [torch.from_numpy(network.score(photo[None])) for photo in photos]
+            return [_as_given(network, *each) for each in zip(scores, samples, strict=True)]
+        predictor = Predictor(network, Sizing(self.test_cfg.size, scales))
+        batches = [photos] if len(shapes) == 1 else [[photo] for photo in photos]
+        return [prediction for batch in batches for prediction in predictor.predict(batch)]
+
     def postprocess_result(
         self, seg_logits: Tensor, data_samples: list[SegDataSample] | None = None
     ) -> list[SegDataSample]:
-        """Calibrate the (B, 1, H, W) probabilities, which mmseg's signature calls logits."""
-        if seg_logits.isnan().any():
-            raise ValueError("the model's scores contain NaN: its weights or its input are broken")
-        data_samples = data_samples or [SegDataSample() for _ in seg_logits]
-        for scores, sample in zip(seg_logits, data_samples, strict=True):
-            self.set_prediction(sample, self.calibration(_undo_geometry(scores, sample.metainfo)))
-        return data_samples
+        """Finish the (B, 1, H, W) probabilities, which mmseg's signature calls logits."""
+        network, samples = self.network(), data_samples or [SegDataSample() for _ in seg_logits]
+        return [
+            self.finished(_as_given(network, scores, sample), sample)
+            for scores, sample in zip(seg_logits, samples, strict=True)
+        ]
 
-    def set_prediction(self, sample: SegDataSample, strength: Tensor) -> None:
-        """Store a calibrated (1, H, W) map. It is thinned here, after all the averaging."""
-        soft = self.sharpen(strength[None])
-        edges = self.suppress(soft) if self.applies_nms else soft
-        sample.pred_broad_map = PixelData(data=strength)
-        sample.pred_soft_map = PixelData(data=soft[0])
-        sample.pred_edge_map = PixelData(data=edges[0])
+    def finished(self, prediction: Prediction, sample: SegDataSample) -> SegDataSample:
+        """Store a prediction's maps in its sample."""
+        soft, thin = prediction.soft(), prediction.thin()
         sample.edge_is_thin = self.applies_nms
-        sample.edge_threshold = self.calibration.threshold.item()
+        sample.edge_threshold = prediction.network.traits.threshold
+        maps = {
+            "pred_soft_map": soft,
+            "pred_edge_map": thin if self.applies_nms else soft,
+            "pred_sem_seg": (thin >= sample.edge_threshold).astype(np.int64),
+        }
+        for name, values in maps.items():
+            tensor = torch.from_numpy(values)[None].to(self.calibration.scores.device)
+            setattr(sample, name, PixelData(data=tensor))
+        return sample
 
 
 def _mirrored(images: Tensor, rows: int, columns: int) -> Tensor:
@@ -172,12 +196,20 @@ def _shortfall(size: int, wanted: int) -> int:
     return (wanted - size + abs(wanted - size)) // 2
 
 
-def _undo_geometry(scores: Tensor, meta: dict) -> Tensor:
-    """Reverse the test pipeline's padding, flip and resize on (1, H, W) scores."""
+def _was_moved(sample: SegDataSample, shapes: set[tuple[int, ...]]) -> bool:
+    """Whether the pipeline has resized or flipped the image itself."""
+    is_resized = "ori_shape" in sample and tuple(sample.ori_shape[:2]) not in shapes
+    return is_resized or bool(sample.get("flip"))
+
+
+def _as_given(network: TorchNetwork, scores: Tensor, sample: SegDataSample) -> Prediction:
+    """From the (1, H, W) scores of an image that its pipeline padded, flipped or resized."""
+    meta = sample.metainfo
     padding = meta.get("img_padding_size", meta.get("padding_size", ()))
-    scores = pad(scores, [-side for side in padding])
+    scores = pad(scores.detach(), [-side for side in padding])
     if meta.get("flip"):
         dims = {"horizontal": [2], "vertical": [1], "diagonal": [1, 2]}
         scores = scores.flip(dims[meta["flip_direction"]])
-    size = meta.get("ori_shape", scores.shape[1:])[:2]
-    return interpolate(scores[None], size, mode="bilinear")[0]
+    height, width = meta.get("ori_shape", scores.shape[1:])[:2]
+    view = View(scores[0].float().cpu().numpy(), network.traits.curve)
+    return Prediction(network, [view], (height, width))

@@ -2,7 +2,12 @@
 
 from mmengine.config import ConfigDict
 
-_DEFAULTS = {"mode": "whole", "size_divisor": 32, "flip": False, "nms": True}
+from ..prediction import Sizing
+
+_DEFAULTS = {
+    **{"mode": "whole", "size_divisor": 32, "scale": 1.0, "size": "auto"},
+    **{"flip": False, "calibrate": True, "nms": True},
+}
 _WINDOW_KEYS = ("crop_size", "stride")
 
 
@@ -12,8 +17,9 @@ def complete_test_cfg(test_cfg: dict | None) -> ConfigDict:
     known = [*_DEFAULTS, *_WINDOW_KEYS]
     if unknown := [key for key in settings if key not in known]:
         raise ValueError(f"test_cfg has no setting {unknown[0]!r}, only {', '.join(known)}")
-    if not (isinstance(settings.flip, bool) and isinstance(settings.nms, bool)):
-        raise ValueError("test_cfg's flip and nms must each be True or False")
+    if not all(isinstance(settings[key], bool) for key in ("flip", "calibrate", "nms")):
+        raise ValueError("test_cfg's flip, calibrate and nms must each be True or False")
+    Sizing(settings.size, [settings.scale])
     if settings.mode not in ("whole", "slide") or not 1 <= settings.size_divisor <= 256:
         raise ValueError("test_cfg needs the mode 'whole' or 'slide', and a size_divisor up to 256")
     if settings.mode == "slide":

@@ -1,13 +1,14 @@
 """Averaging two detectors of RGB-D images."""
 
 import copy
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 from mmengine.runner import load_checkpoint
 from mmseg.registry import MODELS
-from mmseg.structures import SegDataSample
 
+from ..prediction import Prediction
 from .detector import EdgeDetector
 
 
@@ -27,21 +28,16 @@ class RGBHHADetector(EdgeDetector):
         super().__init__(**kwargs)
         self.hha_checkpoint = hha_checkpoint
 
-    def test_step(self, data: dict) -> list[SegDataSample]:
-        if len(data["inputs"][0]) == 3:
-            return super().test_step(data)
+    def predictions(self, data: dict, scales: Sequence[float] | None = None) -> list[Prediction]:
         rgb, hha = (
-            {
-                "inputs": [image[channels] for image in data["inputs"]],
-                "data_samples": [sample.new() for sample in data["data_samples"]],
-            }
+            {**data, "inputs": [image[channels] for image in data["inputs"]]}
             for channels in (slice(3), slice(3, 6))
         )
-        samples = super().test_step(rgb)
-        for sample, other in zip(samples, self._twin.test_step(hha), strict=True):
-            mean = (sample.pred_broad_map.data + other.pred_broad_map.data) / 2
-            self.set_prediction(sample, mean)
-        return samples
+        predictions = super().predictions(rgb, scales)
+        if len(data["inputs"][0]) > 3:
+            for own, other in zip(predictions, self._twin.predictions(hha, scales), strict=True):
+                own.views += other.views
+        return predictions
 
     # Unlike an attribute, this keeps the twin out of the detector's own weights.
     @cached_property

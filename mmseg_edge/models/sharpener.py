@@ -65,7 +65,7 @@ class Sharpener(nn.Module):
         # Prediction does not need numba, and should not wait for it.
         from ..benchmark.certainty import matched_certainty
 
-        strength = _calibrated(scores.detach(), labels)
+        strength = _calibrated(scores.detach())
         counted = ~labels.ignore
         ridges = (edge_nms((strength - _FAINTEST_RIDGE).clamp(min=0)) > 0) & counted
         max_dist = self.tolerance / math.hypot(*labels.size)
@@ -79,11 +79,8 @@ class Sharpener(nn.Module):
         )
 
 
-def _calibrated(scores: Tensor, labels: BatchLabels) -> Tensor:
+def _calibrated(scores: Tensor) -> Tensor:
     """The detector's own calibration lags thousands of steps behind, so each batch fits one."""
-    votes = torch.stack([each.sum(dim=0) for each in labels.annotations])
-    if not votes.any():
-        return torch.zeros_like(scores)
     calibration = Calibration()
-    calibration.fit(scores.cpu().numpy().ravel(), votes.cpu().numpy().ravel())
+    calibration.fit(scores.cpu().numpy())
     return calibration.to(scores.device)(scores)

@@ -1,7 +1,7 @@
 """Tensors in, tensors out. Imports only torch."""
 
 from .classification import edge_cross_entropy, edge_dice_loss
-from .nms import edge_nms, faded_ridges, ridge_mask, smooth
+from .nms import edge_nms, ridge_mask, smooth
 from .ods_f import ods_f_loss
 from .padding import mirror_pad
 from .rank_sort import rank_sort_loss
@@ -10,7 +10,6 @@ __all__ = [
     "edge_cross_entropy",
     "edge_dice_loss",
     "edge_nms",
-    "faded_ridges",
     "mirror_pad",
     "ods_f_loss",
     "rank_sort_loss",

@@ -1,4 +1,4 @@
-"""Non-maximum suppression of edge maps, and the ridge mask that it shares with the scorer.
+"""Non-maximum suppression of edge maps, with a gradient. `ridges` is its twin in NumPy.
 
 Shapes: B images, each H rows by W columns.
 """
@@ -39,9 +39,12 @@ def edge_nms(
     return torch.where(on_ridge, probabilities, alpha * (probabilities - probabilities.detach()))
 
 
-def faded_ridges(strength: Tensor, radius: int = 1) -> Tensor:
-    """Keep the ridges of (B, 1, H, W) maps, and fade them out towards the border."""
-    return _faded(strength * ridge_mask(strength, radius))
+def near_ties(probabilities: Tensor, offset: float, share: float) -> Tensor:
+    """The scorer's suppression, but a pixel that an `offset` would save keeps a `share`."""
+    smoothed = smooth(probabilities, 1)
+    lead = 1.01 * smoothed - _rivals(smoothed, 1)
+    kept = torch.where(lead >= 0, smoothed, share * smoothed * (lead >= -0.01 * offset).float())
+    return _faded(kept)
 
 
 def check_nms_settings(alpha: float, radius: int) -> None:
@@ -64,7 +67,6 @@ def smooth(maps: Tensor, radius: int) -> Tensor:
     return maps
 
 
-@torch.no_grad()
 def ridge_mask(strength: Tensor, radius: int = 1) -> Tensor:
     """Mark the pixels of (B, 1, H, W) maps that no pixel across the edge exceeds by over 1%.
 
@@ -72,11 +74,16 @@ def ridge_mask(strength: Tensor, radius: int = 1) -> Tensor:
         strength: Edge strengths, after `smooth` with radius 1.
         radius: How many pixels to look on either side along the edge's normal.
     """
+    return 1.01 * strength >= _rivals(strength, radius)
+
+
+@torch.no_grad()
+def _rivals(strength: Tensor, radius: int) -> Tensor:
     height, width = strength.shape[-2:]
     if min(height, width) == 1:
         # Differences need two pixels.
         doubled = strength.expand(-1, -1, max(height, 2), max(width, 2))
-        return ridge_mask(doubled, radius)[..., :height, :width]
+        return _rivals(doubled, radius)[..., :height, :width]
     angle = _normal_angle(strength)[:, 0]
     # grid_sample's coordinates run from -1 to 1 along each side.
     x = torch.arange(width, device=strength.device) * (2 / (width - 1)) - 1
@@ -88,12 +95,15 @@ def ridge_mask(strength: Tensor, radius: int = 1) -> Tensor:
         grid = torch.stack([x + distance * step_x, y + distance * step_y], dim=-1)
         across = grid_sample(strength, grid, padding_mode="border", align_corners=True)
         rival = torch.maximum(rival, across)
-    return 1.01 * strength >= rival
+    return rival
 
 
 def _faded(strength: Tensor) -> Tensor:
-    rows, columns = (torch.arange(size, device=strength.device) for size in strength.shape[2:])
-    half = (torch.minimum(rows.max(), columns.max()) + 1) // 2
+    # In floats, as OpenCV's dnn clips whole numbers wrongly.
+    rows, columns = (
+        torch.arange(size, device=strength.device).float() for size in strength.shape[2:]
+    )
+    half = ((torch.minimum(rows.max(), columns.max()) + 1) / 2).floor()
     rows, columns = ((each / half.clamp(1, _FADED_BORDER)).clamp(max=1) for each in (rows, columns))
     fade = (rows * rows.flip(0))[:, None] * (columns * columns.flip(0))
     return strength * fade

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from ..benchmark.threads import in_threads
 from ..io import IMAGE_SUFFIXES, Labels, Sample, files_by_stem, list_samples, naming
 from ..io.photos import read_photo
 from ..io.writing import locked
+from ..threads import in_threads
 from .recipe import Found, Recipe
 from .sources import source_files
 

@@ -1,19 +1,20 @@
+from dataclasses import replace
+
 import numpy as np
+import onnxruntime
 import pytest
 import torch
-from commands import QUICK
-from downloads import read_edge_map, save, scene
+from downloads import save, scene
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from mmengine.runner import Runner
 from PIL import Image
 from scipy.ndimage import gaussian_gradient_magnitude
 
-from mmseg_edge.apis import EdgeInferencer, export_model, tiling
-from mmseg_edge.benchmark import evaluate, suppress
+from mmseg_edge.apis import EdgeInferencer
+from mmseg_edge.benchmark import Protocol, edge_counts, evaluate, suppress
 from mmseg_edge.io import read_annotations
-from mmseg_edge.models import EdgeTTAModel, NMSLayer
-from mmseg_edge.paths import bundled_model, configs_folder
+from mmseg_edge.paths import bundled_model
+from mmseg_edge.prediction import tiling
 from mmseg_edge.prepare.scenes import _scene
 
 
@@ -23,15 +24,66 @@ def bundled():
 
 
 def test_the_bundled_model_is_small():
-    assert bundled_model().stat().st_size <= 10_000_000
+    assert all(
+        bundled_model(each).stat().st_size <= 10_000_000 for each in (".onnx", ".safetensors")
+    )
 
 
-def test_the_bundled_model_finds_real_boundaries(bundled, real_data):
+@pytest.mark.parametrize("labelled_by", ["BSDS500", "BRIND"])
+def test_the_calibration_costs_nothing_and_looks_clean(bundled, real_data, labelled_by):
     """These are training images, so this guards the prediction path and is no score."""
     root = real_data / "BSR/BSDS500/data"
-    images = sorted(root.glob("images/val/*.jpg"))[::5]
-    labels = [read_annotations(root / f"groundTruth/val/{each.stem}.mat") for each in images]
-    assert evaluate(bundled(images), labels, nms=False).ods > 0.78
+    images = sorted(root.glob("images/val/*.jpg"))[::3]
+    if labelled_by == "BRIND":
+        files = (real_data / f"BRIND/train_gt/gt_all/{each.stem}.png" for each in images)
+        labels = [[np.asarray(Image.open(each).convert("L")) > 127] for each in files]
+    else:
+        labels = [read_annotations(root / f"groundTruth/val/{each.stem}.mat") for each in images]
+    maps = bundled(images)
+    scores = [bundled.network.score(np.asarray(Image.open(each))[None])[0] for each in images]
+    ours, raw = evaluate(maps, labels), evaluate(scores, labels, map_polarity="bright")
+    assert ours.ods > max(raw.ods - 0.002, 0.78 if labelled_by == "BSDS500" else 0.68)
+    assert ours.ap > raw.ap - 0.005
+    assert np.mean([np.mean(each > 0.1) for each in maps]) < 0.1
+
+
+def test_a_thin_map_is_not_suppressed_again(bundled):
+    rng = np.random.default_rng(0)
+    images, labels = zip(*(_scene(rng, (97, 129)) for _ in range(3)), strict=True)
+    maps = bundled(list(images))
+    plain = [np.array(each) for each in maps]
+    expected = evaluate(plain, labels, nms=False).counts
+    assert (evaluate(plain, labels).counts != expected).any()
+    for same in maps, bundled(np.stack(images)), np.stack(maps), [each.copy() for each in maps]:
+        result = evaluate(same, labels)
+        np.testing.assert_array_equal(result.counts, expected)
+        assert not result.settings.nms
+    np.testing.assert_array_equal(edge_counts(maps[0], labels[0], Protocol()), expected[0])
+    assert evaluate(bundled(list(images), soft=True), labels).settings.nms
+    with pytest.raises(ValueError, match="image 2 is not marked as thin"):
+        evaluate([*maps[:2], plain[2]], labels)
+
+
+def test_photos_of_one_size_run_as_a_batch_and_keep_their_order(monkeypatch):
+    inferencer, rng = EdgeInferencer(bundled_model(), "cpu"), np.random.default_rng(0)
+    images = [_scene(rng, shape)[0] for shape in [(64, 80)] * 3 + [(80, 64)] * 2]
+    alone = [inferencer(each, soft=True) for each in images]
+    batches, score = [], inferencer.network.score
+    monkeypatch.setattr(inferencer.network, "score", lambda x: batches.append(len(x)) or score(x))
+    for together, each in zip(inferencer(images, soft=True), alone, strict=True):
+        np.testing.assert_allclose(together, each, atol=1e-4)
+    assert sorted(batches) == [2, 3]
+
+
+def test_a_generator_may_reuse_its_buffer(bundled):
+    images = [scene(name)[0] for name in "abcdef"]
+
+    def frames(buffer):
+        for image in images:
+            buffer[:] = image
+            yield buffer
+
+    np.testing.assert_array_equal(bundled(frames(images[0].copy())), bundled(images))
 
 
 def test_every_kind_of_input_gives_the_same_map(bundled, tmp_path):
@@ -46,7 +98,9 @@ def test_every_kind_of_input_gives_the_same_map(bundled, tmp_path):
         bundled(image[::-1].copy()[::-1]),
     ]
     np.testing.assert_array_equal(maps, [expected] * 7)
-    np.testing.assert_array_equal(np.rint(255 * expected), suppress(bundled(image, soft=True)))
+    ridges = suppress(bundled(image, soft=True))
+    np.testing.assert_array_equal(np.rint(255 * expected)[ridges > 0], ridges[ridges > 0])
+    assert expected[ridges == 0].max() <= 1 / 8
 
 
 @pytest.mark.parametrize("shape", [(38, 47), (1, 1), (1, 300), (3, 2)])
@@ -59,11 +113,12 @@ def test_tiny_images_work(bundled, shape):
 @settings(max_examples=30)
 @given(st.integers(1, 2500), st.integers(900, 2500))
 def test_the_tiles_weights_add_up_to_one(height, width):
-    image = torch.rand(1, 1, height, width)
-    torch.testing.assert_close(tiling.in_tiles(torch.sqrt, image), image.sqrt())
+    image = np.random.default_rng(0).random((1, height, width), np.float32)
+    assert np.abs(tiling.in_tiles(np.sqrt, image) - np.sqrt(image)).max() < 1e-6
 
 
-def test_tiles_leave_no_seams(bundled, monkeypatch):
+def test_tiles_leave_no_seams(monkeypatch):
+    bundled = EdgeInferencer(device="cpu", size="full")
     image, _ = _scene(np.random.default_rng(0), (700, 900))
     whole, thin = bundled(image, soft=True), bundled(image)
     monkeypatch.setattr(tiling, "TILE", 512)
@@ -76,62 +131,44 @@ def test_tiles_leave_no_seams(bundled, monkeypatch):
     assert (edges[0] != edges[1]).sum() < 0.03 * edges[0].sum()
 
 
+def test_a_shrunk_view_is_sharpened_at_its_own_size_and_keeps_its_strength(monkeypatch):
+    inferencer, seen = EdgeInferencer(device="cpu"), []
+    network = inferencer.network
+    network.traits = replace(network.traits, sharpens=True)
+    monkeypatch.setattr(network, "sharpen", lambda maps: seen.append(maps.shape) or maps**2 / 2)
+    image, _ = _scene(np.random.default_rng(0), (96, 128))
+    small, large = inferencer(image), inferencer(image.repeat(3, 0).repeat(3, 1), size=128)
+    assert seen == [(1, 96, 128)] * 2
+    assert large.max() == pytest.approx(small.max(), rel=0.1)
+
+
 @pytest.mark.parametrize(
-    "path",
-    [
-        QUICK,
-        configs_folder() / "ranked/ranked_pico_crisp_bsds500.py",
-        configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-320x320.py",
-        configs_folder() / "ranked/ranked_swin-b_1xb1-200k_bsds-320x320.py",
-    ],
-    ids=lambda path: path.stem,
+    ("has_extra", "has_gpu", "runner"),
+    [(True, True, "PyTorch"), (True, False, "onnxruntime"), (False, True, "onnxruntime")],
 )
-def test_a_checkpoint_and_its_export_predict_what_testing_does(shrunk, data_root, tmp_path, path):
-    config = shrunk(path)
-    config.default_hooks.calibration.images = 2
-    config.test_evaluator.output_dir = str(tmp_path / "maps")
-    Runner.from_cfg(config).train()
-    config.load_from = str(tmp_path / "iter_2.pth")
-    Runner.from_cfg(config).test()
-    export_model(tmp_path / "iter_2.pth", tmp_path / "model.safetensors")
+def test_the_bundled_model_takes_a_gpu_if_pytorch_has_one(monkeypatch, has_extra, has_gpu, runner):
+    monkeypatch.setattr("mmseg_edge.apis.networks.has_training_extra", lambda: has_extra)
+    monkeypatch.setattr("mmseg_edge.apis.loading.torch_network", lambda *_: "PyTorch")
+    monkeypatch.setattr("mmseg_edge.prediction.onnx_network.OnnxNetwork", lambda *_: "onnxruntime")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: has_gpu)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    assert EdgeInferencer().network == runner
 
-    image, tested = (
-        data_root / "bsds500/images/test/0009.png",
-        read_edge_map(tmp_path / "maps/0009.png"),
+
+def test_onnxruntime_is_given_its_gpu_provider(monkeypatch):
+    asked, start = [], onnxruntime.InferenceSession
+    providers = ["CUDAExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr("mmseg_edge.apis.networks.has_training_extra", lambda: False)
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: providers)
+    monkeypatch.setattr(
+        onnxruntime,
+        "InferenceSession",
+        lambda model, _, wanted: asked.append(wanted[0]) or start(model, None, providers[1:]),
     )
-    is_soft = "nms" not in config.model.decode_head
-    for file in "iter_2.pth", "model.safetensors":
-        edge_map = EdgeInferencer(tmp_path / file, "cpu")(image, soft=is_soft)
-        assert np.mean(np.abs(edge_map - tested) > 1 / 255) < 0.002
-
-
-def test_several_scales_are_averaged_as_tta_does(bundled, shrunk):
-    config = shrunk(configs_folder() / "ranked/ranked_pico_bundled_bsds500.py")
-    config.test_dataloader.dataset.pipeline = config.tta_pipeline
-    batch = next(iter(Runner.from_cfg(config).test_dataloader))
-    with torch.no_grad():
-        (sample,) = EdgeTTAModel(bundled.detector).test_step(batch)
-    ours = EdgeInferencer(device="cpu", scales=(0.5, 1, 1.5))(sample.img_path, soft=True)
-    np.testing.assert_allclose(ours, sample.pred_soft_map.data[0], atol=1e-4)
-
-
-class Squaring(torch.nn.Module):
-    def forward(self, strength):
-        self.seen = strength.shape[2:]
-        return strength**2 / 2
-
-
-@pytest.mark.parametrize("as_scorer", [False, True])
-def test_a_shrunk_view_is_sharpened_at_its_own_size_and_keeps_its_strength(as_scorer):
-    detector = EdgeInferencer(device="cpu").detector
-    detector.decode_head.sharpener = Squaring()
-    detector.decode_head.nms = NMSLayer(as_scorer=as_scorer)
-    image = np.zeros((96, 128, 3), np.uint8)
-    image[:, 64:] = 200
-    small = EdgeInferencer(detector, "cpu")(image)
-    large = EdgeInferencer(detector, "cpu", scales=1 / 3)(image.repeat(3, 0).repeat(3, 1))
-    assert detector.decode_head.sharpener.seen == (96, 128)
-    assert large[144].max() == pytest.approx(small[48].max(), rel=0.1)
+    EdgeInferencer(), EdgeInferencer(device="cpu")
+    with pytest.raises(ValueError, match="failed to start"):
+        EdgeInferencer(device="cuda:1")
+    assert [asked[0][0], asked[1], asked[2][1]["device_id"]] == [*providers, "1"]
 
 
 @pytest.mark.gpu

@@ -2,7 +2,9 @@
 
 import json
 import os
+from pathlib import Path
 
+import onnx
 import pytest
 import torch
 from safetensors.torch import save_file
@@ -81,3 +83,22 @@ def test_other_files_are_refused_with_the_reason(tmp_path):
     for path in list(tmp_path.iterdir()):
         with pytest.raises(ValueError, match=rf"cannot be read \(.*{path.name}"):
             EdgeInferencer(path)
+
+
+def test_an_onnx_file_must_be_ours_and_whole(tmp_path):
+    model = onnx.load(Path(__file__).parents[1] / "released/plain.onnx")
+    (tmp_path / "cut.onnx").write_bytes(model.SerializeToString()[:5000])
+    onnx.helper.set_model_props(model, {"mmseg-edge": json.dumps({"format_version": 2})})
+    onnx.save(model, tmp_path / "later.onnx")
+    del model.metadata_props[:]
+    onnx.save(model, tmp_path / "foreign.onnx")
+    onnx.save(model, str(tmp_path / "split.onnx"), save_as_external_data=True, size_threshold=0)
+    reasons = {
+        "cut": "cannot be read",
+        "later": "upgrade",
+        "foreign": "not written",
+        "split": "other",
+    }
+    for name, reason in reasons.items():
+        with pytest.raises(ValueError, match=rf"{name}\.onnx.*{reason}"):
+            EdgeInferencer(tmp_path / f"{name}.onnx")

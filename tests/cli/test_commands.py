@@ -73,7 +73,7 @@ def test_the_declared_versions_are_ones_that_our_dependencies_accept():
     lowest = dict(
         re.findall(
             r'"([a-z-]+)>=([\d.]+)',
-            text.partition("optional-dependencies")[0].partition("[project]")[2],
+            text.partition("dev = ")[0].partition("[project]")[2],
         )
     )
     for package in filter(lambda name: name.startswith("onedl"), lowest):
@@ -102,4 +102,4 @@ def test_the_wheel_carries_its_configs_and_tools(tmp_path):
     assert len(list(configs.rglob("*.py"))) == len(list(REPOSITORY.glob("configs/**/*.py")))
     assert (configs.parent / "tools/train.py").is_file()
     assert (configs / "ranked/tables.yaml").is_file()
-    assert (configs.parents[1] / "bundled.safetensors").is_file()
+    assert len(list(configs.parents[1].glob("bundled.*"))) == 2

@@ -1,16 +1,19 @@
 import errno
+import re
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from commands import run
+from commands import REPOSITORY, run
 from disks import disk_full_after
 from downloads import save, scene
 from PIL import Image
 
 from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.cli import main
+from mmseg_edge.prediction.onnx_network import OnnxNetwork
+from mmseg_edge.prediction.predictor import photo_workers
 
 IMAGE = scene("a")[0]
 
@@ -54,6 +57,7 @@ def test_each_option_gives_its_picture():
         ("--dark",): 255 - np.rint(255 * thin),
         ("--bits=16",): np.rint(65535 * thin),
         ("--overlay",): np.where(edges[..., None], (0, 255, 0), IMAGE),
+        ("--size=50",): np.rint(255 * inferencer(IMAGE, size=50)),
         ("--multi-scale",): np.rint(255 * EdgeInferencer(scales=(0.5, 1, 1.5))(IMAGE)),
     }.items():
         picture, is_marked_thin = saved(*flags)
@@ -92,7 +96,15 @@ def test_no_photo_is_ever_overwritten():
 
 @pytest.mark.parametrize(
     "flags",
-    ["--threshold=0.5", "--overlay --dark", "--scales 0", "--device=abacus", "--model=absent"],
+    [
+        "--threshold=0.5",
+        "--overlay --dark",
+        "--scales 0",
+        "--size=3",
+        "--size=big",
+        "--device=abacus",
+        "--model=absent",
+    ],
 )
 def test_bad_settings_write_nothing(flags, capsys):
     assert detect("in", *flags.split()) == 1
@@ -100,12 +112,42 @@ def test_bad_settings_write_nothing(flags, capsys):
     assert not Path("out").exists()
 
 
-def test_another_photo_of_the_same_name_keeps_its_result_but_an_edited_one_does_not():
-    save(Path("other/a.png"), IMAGE[:40])
-    assert detect("in") == detect("other") == 0
-    save(Path("in/a.png"), IMAGE[:50])
-    assert detect("in") == 0
-    assert [Image.open(f"out/{each}").height for each in names()] == [50, 40]
+def test_only_a_photos_own_result_is_replaced(capsys):
+    """A card that is used again gives new photos the paths of old ones."""
+    for height in 70, 40, 50, 70, 40, 50:
+        save(Path("in/a.png"), IMAGE[:height])
+        assert detect("in") == 0
+        assert ("--overwrite" in capsys.readouterr().err) == (height != 70)
+    assert sorted(Image.open(f"out/{each}").height for each in names()) == [40, 50, 70]
+    assert Image.open("out/a.png").height == 70
+    assert detect("in", "--overwrite") == 0
+    assert Image.open("out/a.png").height == 50
+
+
+def test_photos_that_begin_alike_keep_their_own_results():
+    photo = np.zeros((700, 700, 3), np.uint8)
+    save(Path("first/b.bmp"), photo)
+    photo[:50] = 255
+    save(Path("second/b.bmp"), photo)
+    starts = {Path(each, "b.bmp").read_bytes()[: 1 << 20] for each in ("first", "second")}
+    assert len(starts) == 1
+    assert detect("first") == detect("second") == 0
+    assert names() == ["b.bmp.png", "b.png"]
+
+
+def test_overwriting_spares_files_that_are_not_results():
+    save(Path("out/a.png"), IMAGE[:9])
+    assert detect("in", "--overwrite") == 1
+    assert Image.open("out/a.png").height == 9
+
+
+def test_the_list_of_models_has_the_scores_of_the_docs(capsys):
+    assert main(["models"]) == 0
+    printed, page = capsys.readouterr().out, (REPOSITORY / "docs/bundled-model.md").read_text()
+    assert all(each in printed for each in ("bundled", " MB", "Apache"))
+    row = next(line for line in page.splitlines() if line.startswith("| BSDS500 test"))
+    documented = [f"{float(each):.3f}" for each in re.findall(r"\.\d{4}", row)]
+    assert re.findall(r"0\.\d{3}", printed) == documented
 
 
 def test_results_beside_their_photos_are_not_taken_for_photos():
@@ -115,13 +157,13 @@ def test_results_beside_their_photos_are_not_taken_for_photos():
 
 
 def test_a_full_disk_stops_it_at_once(capsys, monkeypatch):
-    for name in "bc":
-        save(Path(f"in/{name}.png"), IMAGE)
-    seen, predict = [], EdgeInferencer.__call__
-    monkeypatch.setattr(
-        EdgeInferencer, "__call__", lambda *a, **k: seen.append(1) or predict(*a, **k)
-    )
+    for number in range(40):
+        save(Path(f"in/b{number}.png"), IMAGE)
+    seen, score = [], OnnxNetwork.score
+    monkeypatch.setattr(OnnxNetwork, "score", lambda *a: seen.append(1) or score(*a))
     with disk_full_after(10):
-        assert detect("in") == 1
-    assert (len(seen), names()) == (1, [])
+        assert detect("in", "--device=cpu") == 1
+    # Only those that were under way in other threads.
+    assert len(seen) <= photo_workers() + 1
+    assert names() == []
     assert f"[Errno {errno.ENOSPC}] cannot write out/a.png" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """What a fresh process imports and compiles."""
 
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -22,11 +23,20 @@ def test_the_help_imports_nothing_heavy():
     assert not imported_by("import mmseg_edge.cli") & {"numpy", "torch", "yaml"}
 
 
-def test_thin_maps_are_scored_without_torch():
-    code = (
-        "import numpy as n, mmseg_edge.benchmark as b; b.evaluate([n.eye(9)], [[n.eye(9)]], nms=0)"
-    )
+def test_soft_maps_are_scored_without_torch():
+    code = "import numpy as n, mmseg_edge.benchmark as b; b.evaluate([n.eye(9)], [[n.eye(9)]])"
     assert "torch" not in imported_by(code)
+
+
+def test_detecting_imports_only_what_it_needs():
+    code = "import numpy, mmseg_edge.apis as a; a.EdgeInferencer(device='cpu')(numpy.eye(9))"
+    assert not imported_by(code) & {"numba", "onnx", "scipy", "torch", "tqdm"}
+
+
+def test_importing_prints_nothing():
+    code = "import mmseg_edge.apis, mmseg_edge.plugin"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert result.stdout + result.stderr == b""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the user's cache folder is elsewhere")
@@ -35,7 +45,7 @@ def test_kernels_are_cached_beside_a_read_only_package_if_anywhere(
     tmp_path, monkeypatch, home, outcome
 ):
     package = tmp_path / "mmseg_edge"
-    skipped = shutil.ignore_patterns("__pycache__", "*.safetensors", ".mim")
+    skipped = shutil.ignore_patterns("__pycache__", "bundled.*", ".mim")
     shutil.copytree(REPOSITORY / "mmseg_edge", package, ignore=skipped)
     # A file in a folder's place stops root too, unlike permissions.
     for blocked in package / "benchmark/__pycache__", tmp_path / "blocked":

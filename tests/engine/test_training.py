@@ -9,6 +9,7 @@ from downloads import read_edge_map, save
 from mmengine.runner import Runner
 from mmseg.apis import inference_model, init_model
 
+from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.benchmark import evaluate, evaluate_folders, read_result
 from mmseg_edge.cli import main
 from mmseg_edge.io import list_samples, read_annotations, split_folders
@@ -37,9 +38,10 @@ def test_checkpoints_carry_a_calibration_of_their_own_weights(shrunk, data_root,
     for checkpoint in tmp_path / "iter_4.pth", tmp_path / "iter_9.pth", best:
         model = init_model(config, str(checkpoint), "cpu")
         maps, labels = predict(model, "train")
-        on_edges = np.repeat(maps.ravel(), labels.sum(axis=1).ravel())
-        assert np.quantile(on_edges, [0.05, 0.95]) == pytest.approx([0.02, 0.99], abs=0.002)
-        assert model.calibration.threshold == pytest.approx(evaluate(maps, labels).threshold)
+        assert np.quantile(maps, [0.5, 1]) == pytest.approx([0.02, 0.99], abs=0.002)
+        assert model.calibration.learned_size.tolist() == [97, 129]
+        thin = EdgeInferencer(model, "cpu")(data_root / "bsds500/images/train").values()
+        assert model.calibration.threshold == pytest.approx(evaluate(thin, labels).threshold)
 
     (log,) = tmp_path.glob("*/vis_data/scalars.json")
     logged = [json.loads(line).get("edge/ods", 0) for line in log.read_text().splitlines()]

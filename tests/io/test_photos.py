@@ -39,8 +39,7 @@ def test_every_lossless_form_gives_the_same_pixels(saved, rgb):
         rgb.astype(int),
         np.asarray(image.convert("RGBA")),
     ):
-        if form is image or form.dtype != np.uint16 or form.max() > 4095:
-            np.testing.assert_array_equal(as_photo(form), rgb)
+        np.testing.assert_array_equal(as_photo(form), rgb)
 
 
 @given(colours)
@@ -111,3 +110,17 @@ def test_16_bit_colour_reads_as_8_unless_that_loses_it(tmp_path, name):
     cv2.imwrite(str(tmp_path / name), 16 * rgb)
     with pytest.raises(ValueError, match="only 12"):
         read_photo(tmp_path / name)
+
+
+@given(st.sampled_from([8, 10, 12, 14, 16]), st.sampled_from([256, 4096, 4100, 65535]))
+def test_a_hot_pixel_changes_no_other(bits, hot):
+    grey = np.linspace(0, 1.02, 4900).clip(0, 1).reshape(70, 70)
+    deep = np.rint(grey * (2**bits - 1)).astype(np.uint16)
+    deep[0, 0] = hot
+    assert np.abs(as_photo(deep)[1:, :, 0] - 255 * grey[1:]).max() < 0.7
+
+
+def test_brightness_has_no_jump_at_the_end_of_12_bits():
+    ramp = np.linspace(0, 1.2, 4900).clip(0, 1).reshape(70, 70)
+    means = [as_photo((ramp * top).astype(np.uint16)).mean() for top in range(4000, 4400, 16)]
+    assert np.ptp(means) < 0.03 * means[0]

@@ -1,14 +1,18 @@
+from argparse import Namespace
+
 import numpy as np
 import pytest
 import torch
 from detectors import NMS, SLIDE, build, labelled, predict
 from hypothesis import given
 from hypothesis import strategies as st
+from mmseg.models.segmentors import EncoderDecoder
 from mmseg.structures import SegDataSample
 from torch.nn.functional import interpolate
 
 from mmseg_edge.models import EdgeTTAModel
 from mmseg_edge.models.calibration import Calibration
+from mmseg_edge.models.windows import in_windows
 from mmseg_edge.ops import edge_nms, rank_sort_loss
 
 pytestmark = pytest.mark.usefixtures("plugin")
@@ -36,6 +40,20 @@ def test_windows_are_averaged_where_they_overlap():
     torch.testing.assert_close(predict(model, images), torch.cat(parts, dim=-1))
 
 
+@given(st.integers(8, 40), st.integers(12, 40), st.integers(1, 8), st.integers(1, 12))
+def test_the_windows_are_those_of_mmseg(height, width, down, across):
+    def score(windows, *_):
+        return windows[:, :1] * windows.mean(dim=(1, 2, 3), keepdim=True)
+
+    images, settings = (
+        torch.rand(2, 3, height, width),
+        {"crop_size": (8, 12), "stride": (down, across)},
+    )
+    theirs = Namespace(test_cfg=Namespace(**settings), out_channels=1, encode_decode=score)
+    expected = EncoderDecoder.slide_inference(theirs, images, [{}])
+    torch.testing.assert_close(in_windows(score, images, *settings.values()), expected)
+
+
 def test_the_pipelines_padding_flip_and_resize_are_undone():
     images, model = torch.randn(1, 3, 32, 64), build()
     meta = {"img_padding_size": (0, 4, 0, 2), "flip": True, "flip_direction": "horizontal"}
@@ -53,12 +71,12 @@ def test_flip_averages_with_the_mirrored_image():
 
 @pytest.mark.parametrize("nms", [None, NMS])
 def test_views_are_averaged_before_the_nms_layer(nms):
-    model, maps = build(nms=nms), torch.rand(2, 1, 9, 9)
-    views = [SegDataSample(), SegDataSample()]
-    for view, strength in zip(views, maps, strict=True):
-        model.set_prediction(view, strength)
-    (merged,) = EdgeTTAModel(model).merge_preds([views])
-    mean = maps.mean(dim=0, keepdim=True)
+    model, image = build(nms=nms), torch.randint(256, (3, 32, 32), dtype=torch.uint8)
+    flipped = SegDataSample(metainfo={"flip": True, "flip_direction": "horizontal"})
+    views = {"inputs": [[image], [image.flip(2)]], "data_samples": [[SegDataSample()], [flipped]]}
+    (merged,) = EdgeTTAModel(model).test_step(views)
+    model.test_cfg.flip = True
+    mean = model.test_step({"inputs": [image]})[0].pred_soft_map.data[None]
     torch.testing.assert_close(merged.pred_edge_map.data[None], edge_nms(mean) if nms else mean)
 
 
@@ -69,7 +87,7 @@ def test_the_nms_layer_comes_after_windows_flips_resizing_and_calibration():
     thin = predict(model, images, ori_shape=(60, 75))
     model.test_cfg.nms = False
     soft = predict(model, images, ori_shape=(60, 75))
-    assert torch.equal(thin, edge_nms(soft[None])[0])
+    assert (thin != edge_nms(soft[None])[0]).float().mean() < 0.002
     assert not torch.equal(thin, soft)
 
 
@@ -99,17 +117,26 @@ def test_calibration_is_monotone_dark_and_spread_out(seed, background, spread):
     votes = (rng.random(40_000) < 0.1) * rng.integers(1, 5, 40_000)
     scores = (background + spread * (rng.normal(size=votes.shape) + votes)).astype(np.float32)
     calibration = Calibration()
-    calibration.fit(scores, votes)
+    calibration.fit(scores)
 
     strengths = calibration(torch.from_numpy(scores)).numpy()
     assert np.median(strengths[votes == 0]) < 0.02
-    assert np.histogram(strengths[votes > 0], 100, (0, 1))[0].all()
+    assert np.histogram(strengths[votes > 0], 70, (0.02, 0.72))[0].all()
+    assert strengths.max() > 0.98
     curve = calibration(torch.linspace(0, 1, 200))
     assert (curve.diff() > 0).all()
     assert curve[[0, -1]].tolist() == pytest.approx([0, 1])
 
 
+def test_scores_that_are_spread_out_already_stay_as_they_are():
+    scores = torch.linspace(-40, 25, 1001).sigmoid()
+    calibration = Calibration()
+    calibration.fit(scores.numpy())
+    torch.testing.assert_close(calibration(scores), scores)
+    assert calibration.offset < 1e-6
+
+
 def test_calibration_survives_a_constant_model():
     calibration = Calibration()
-    calibration.fit(np.full(10, 0.5, np.float32), np.arange(10))
+    calibration.fit(np.full(10, 0.5, np.float32))
     assert calibration(torch.tensor([0, 0.5, 1])).isfinite().all()

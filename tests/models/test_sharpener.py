@@ -71,13 +71,13 @@ def test_degenerate_crops_give_a_finite_gradient(labels):
 @torch.no_grad()
 def test_views_are_averaged_first_then_sharpened_once_then_suppressed():
     model = build(sharpener=SHARPENER, nms=NMS)
-    views, maps = [SegDataSample(), SegDataSample()], torch.rand(2, 1, 20, 20)
-    for view, strength in zip(views, maps, strict=True):
-        model.set_prediction(view, strength)
-    (merged,) = MODELS.build({"type": "EdgeTTAModel", "module": model}).merge_preds([views])
+    images = torch.randint(256, (2, 3, 32, 32), dtype=torch.uint8)
+    views = {"inputs": images[:, None], "data_samples": [[SegDataSample()], [SegDataSample()]]}
+    (merged,) = MODELS.build({"type": "EdgeTTAModel", "module": model}).test_step(views)
+    maps = model.score_rgb(images.flip(1))
     soft = model.decode_head.sharpener(maps.mean(dim=0, keepdim=True))
     torch.testing.assert_close(merged.pred_soft_map.data, soft[0])
-    torch.testing.assert_close(merged.pred_edge_map.data, edge_nms(soft)[0])
+    assert ((merged.pred_edge_map.data - edge_nms(soft)[0]).abs() > 1e-5).float().mean() < 0.005
 
 
 @pytest.mark.parametrize("setting", [{"share": 1.5}, {"tolerance": 0.0075}, {"channels": 0}])

@@ -9,9 +9,9 @@ from mmengine.registry import init_default_scope
 from mmseg.registry import DATASETS
 
 from ... import plugin  # noqa: F401
-from ...benchmark.threads import in_threads
 from ...datasets.public import PreparedDataset
 from ...engine.samples import samples_of
+from ...threads import in_threads
 from .scales import leaf_datasets
 
 

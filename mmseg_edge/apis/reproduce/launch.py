@@ -15,11 +15,11 @@ from pathlib import Path
 import torch
 from mmengine.runner import Runner
 
-from ...benchmark.threads import core_count
 from ...engine.distributed import check_gpus_usable
 from ...io import listed
 from ...io.writing import write_whole
 from ...paths import configs_folder
+from ...threads import core_count
 from .plan import Job
 
 _POLL_SECONDS = 0.1

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from mmseg.models.backbones import SwinTransformer
+from mmseg.models.backbones.swin import ShiftWindowMSA
 from mmseg.registry import MODELS
 from torch import Tensor
 from torch.nn.functional import interpolate
@@ -24,6 +25,14 @@ _UNUSED = re.compile(r"^(head|norm)\.|attn_mask$|relative_position_index$")
 _MAY_START_FRESH = re.compile(r"^norm\d\.|relative_position_index$")
 
 
+class _AttentionForAnyBatch(ShiftWindowMSA):
+    def window_reverse(self, windows: Tensor, height: int, width: int) -> Tensor:
+        # mmseg turns the batch's size into a constant, but a graph's number of windows varies.
+        side, channels = self.window_size, windows.shape[-1]
+        grid = windows.view(-1, height // side, width // side, side, side, channels)
+        return grid.transpose(2, 3).reshape(-1, height, width, channels)
+
+
 @MODELS.register_module()
 class SwinEncoder(SwinTransformer):
     """mmseg's `SwinTransformer`, which takes any input size, with strict loading.
@@ -38,6 +47,9 @@ class SwinEncoder(SwinTransformer):
         super().__init__(**kwargs)
         self.weights = weights
         self.out_channels = [self.num_features[index] for index in sorted(self.out_indices)]
+        for module in self.modules():
+            if type(module) is ShiftWindowMSA:
+                module.__class__ = _AttentionForAnyBatch
 
     def init_weights(self) -> None:
         if self.weights is None:

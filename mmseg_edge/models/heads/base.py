@@ -3,6 +3,7 @@
 Shapes: B images, each H rows by W columns.
 """
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -47,14 +48,19 @@ class EdgeHead(BaseDecodeHead):
         **kwargs: Any,
     ) -> None:
         kwargs.setdefault("in_index", list(range(len(in_channels))))
-        super().__init__(
-            in_channels=in_channels,
-            num_classes=2,
-            out_channels=1,
-            threshold=0.5,
-            loss_decode=_as_list(loss_decode),
-            **kwargs,
-        )
+        binary = {"num_classes": 2, "out_channels": 1, "threshold": 0.5}
+        if kwargs.pop("num_classes", 2) not in (1, 2) or kwargs.pop("out_channels", 1) not in (
+            1,
+            None,
+        ):
+            raise ValueError("an edge head has num_classes=2 and out_channels=1")
+        if kwargs.pop("threshold", None) is not None:
+            raise ValueError("an edge head takes no `threshold`, as that is calibrated in training")
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "For binary segmentation")
+            super().__init__(
+                in_channels=in_channels, loss_decode=_as_list(loss_decode), **binary, **kwargs
+            )
         self.sigmoid_before_resize = sigmoid_before_resize
         self.level_weights = [1.0] * self.levels if level_weights is None else list(level_weights)
         if nms is True or sharpener is True:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _OVERLAY_COLOUR = np.array([0, 255, 0], np.uint8)
+_STRIP = 32
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,13 @@ class Rendering:
         if self.kind in ("binary", "overlay"):
             edge_map = edge_map >= (self.threshold or threshold)
         if self.kind == "overlay":
-            return np.where(edge_map[..., None], _OVERLAY_COLOUR, photo)
+            picture = photo.copy()
+            picture.reshape(-1, 3)[np.flatnonzero(edge_map)] = _OVERLAY_COLOUR
+            return picture
         white = 2**self.bits - 1
-        levels = np.rint(edge_map * np.float32(white)).astype(f"uint{self.bits}")
+        levels = np.empty(edge_map.shape, f"uint{self.bits}")
+        # A strip stays in the cache, where a whole large map in floats would not.
+        for top in range(0, len(levels), _STRIP):
+            rows = slice(top, top + _STRIP)
+            levels[rows] = np.rint(np.asarray(edge_map[rows]) * np.float32(white))
         return white - levels if self.dark else levels

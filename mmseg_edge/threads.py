@@ -1,11 +1,10 @@
 """Working through images on all cores."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
-
-from numba import config
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -13,14 +12,17 @@ Outcome = TypeVar("Outcome")
 
 def core_count() -> int:
     """Unlike os.cpu_count(), this leaves out the cores that a job scheduler keeps from us."""
-    return config.NUMBA_DEFAULT_NUM_THREADS  # type: ignore[attr-defined]
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Backlog(Generic[Item, Outcome]):
-    """A few items at a time in threads, whose outcomes come back in order."""
+    """A few items at a time in threads, whose outcomes come back in order.
 
-    def __init__(self, work: Callable[[Item], Outcome], workers: int) -> None:
-        self.work, self.limit = work, 2 * workers
+    Beside its current item, each worker has this many `waiting`.
+    """
+
+    def __init__(self, work: Callable[[Item], Outcome], workers: int, waiting: int = 1) -> None:
+        self.work, self.limit = work, (1 + waiting) * workers
         # The kernels release the GIL, so threads scale without copying arrays between processes.
         self.pool = ThreadPoolExecutor(workers)
         self.pending: deque[Future[Outcome]] = deque()
@@ -37,12 +39,12 @@ class Backlog(Generic[Item, Outcome]):
 
 
 def in_threads(
-    work: Callable[[Item], Outcome], items: Iterable[Item], workers: int | None
+    work: Callable[[Item], Outcome], items: Iterable[Item], workers: int | None, waiting: int = 1
 ) -> Iterator[Outcome]:
     """`map`, in order, holding only a few items at a time. By default, a thread for each core."""
     if workers is not None and workers < 1:
         raise ValueError(f"workers must be 1 or more, not {workers}")
-    backlog = Backlog(work, workers or core_count())
+    backlog = Backlog(work, workers or core_count(), waiting)
     # After an error the pool waits for its threads; exiting under them would abort the process.
     with backlog.pool:
         for item in items:

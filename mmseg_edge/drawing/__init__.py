@@ -1,0 +1,1 @@
+"""An edge map in, a picture out."""

@@ -1,0 +1,59 @@
+"""What the predictor needs from a model.
+
+Shapes: B images, each H rows by W columns.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..ridges import Map
+
+Photo = NDArray[np.uint8]
+Curve = tuple[Sequence[float], Sequence[float]]
+IDENTITY: Curve = ((0.0, 1.0), (0.0, 1.0))
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What a model says of itself, as plain data. An ONNX file stores these names.
+
+    Attributes:
+        scale: How many times it enlarges a photo.
+        size: Its default for `Sizing.size`.
+        learned_size: The height and width of its largest training image, or zeros if unknown.
+        curve: The scores at its calibration's knots, and the strengths that they become.
+        threshold: The strength from which a pixel of the thin map is an edge.
+        sharpens: Whether it has a sharpener.
+        nms_radius: This and the next two are the settings of `thin_out`.
+    """
+
+    scale: float = 1.0
+    size: int | str = "auto"
+    learned_size: Sequence[int] = (0, 0)
+    curve: Curve = IDENTITY
+    threshold: float = 0.5
+    sharpens: bool = False
+    nms_radius: int = 1
+    nms_smooths: bool = True
+    nms_offset: float = 0.0
+
+
+class Network(Protocol):
+    """A model's learned steps, which any thread may call.
+
+    Attributes:
+        batch_pixels: Photos of one size are scored together, up to this many pixels.
+    """
+
+    traits: Traits
+    batch_pixels: int
+
+    def score(self, photos: Photo) -> Map:
+        """The uncalibrated (B, H, W) scores of (B, H, W, 3) RGB photos, at the size given."""
+
+    def sharpen(self, strengths: Map) -> Map:
+        """Redraw calibrated (B, H, W) maps in fine lines. Only called if `traits.sharpens`."""
