@@ -2,7 +2,9 @@
 
 import errno
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,7 +71,7 @@ def _job(image: Path, folder: Path, shares_stem: bool, overwrite: bool) -> Job:
 
 
 def detect_files(
-    predictor: Predictor, jobs: Sequence[Job], rendering: Rendering
+    open_predictor: Callable[[], Predictor], jobs: Sequence[Job], rendering: Rendering
 ) -> Iterator[str | None]:
     """Write each output, and give for each why it failed, or None. The images overlap in threads.
 
@@ -102,7 +104,10 @@ def detect_files(
         return None
 
     photos = filter(None, in_threads(read, jobs, photo_workers(), waiting=0))
-    for outcome in predictor.stream(photos, write):
+    with ThreadPoolExecutor(1) as while_the_model_opens:
+        first = while_the_model_opens.submit(list, islice(photos, 1))
+        predictor = open_predictor()
+    for outcome in predictor.stream(chain(first.result(), photos), write):
         yield outcome
         while unreadable:
             yield unreadable.popleft()

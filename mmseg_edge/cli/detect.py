@@ -58,16 +58,21 @@ def run(args: Namespace) -> None:
         from ..drawing.rendering import Rendering
         from ..prediction import MULTI_SCALE, Predictor, Sizing
 
-        rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
-        sizing = Sizing(args.size, args.scales)
-        jobs = plan_jobs(args.images, args.out, args.overwrite)
-        network = open_network(args.model, args.device, args.config)
-    if args.multi_scale:
-        sizing = Sizing(args.size or network.traits.size, MULTI_SCALE)
+    rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
+    sizing = Sizing(args.size, args.scales)
+    jobs = plan_jobs(args.images, args.out, args.overwrite)
+
+    def open_predictor() -> Predictor:
+        with heavy_imports():
+            network = open_network(args.model, args.device, args.config)
+        if args.multi_scale:
+            return Predictor(network, Sizing(args.size or network.traits.size, MULTI_SCALE))
+        return Predictor(network, sizing)
+
     # Our own limit on pixels applies.
     warnings.filterwarnings("ignore", ".*decompression bomb")
-    reuse_freed_memory(megabytes=400)
-    outcomes = detect_files(Predictor(network, sizing), jobs, rendering)
+    reuse_freed_memory(megabytes=400, across_threads=True)
+    outcomes = detect_files(open_predictor, jobs, rendering)
     failures = _count_failures(outcomes, len(jobs))
     if aside := [job.output for job in jobs if job.steps_aside]:
         print(

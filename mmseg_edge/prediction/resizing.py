@@ -3,14 +3,20 @@
 Shapes: H rows by W columns.
 """
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from ..ridges import Map
+from ..threads import in_threads
 from .network import Photo
 from .sizes import Shape
+
+# How many of its rows a thread makes of a shrunk photo at a time.
+_BAND = 64
 
 
 def resize_photo(photo: Any, shape: Shape, library: Any = np) -> Any:
@@ -35,7 +41,14 @@ def shrink_photo(photo: Photo, shape: Shape) -> Photo:
     """Resize to under half the size, with every pixel taking part."""
     # As one grey plane, Pillow reads the large photo where it lies.
     plane = Image.fromarray(photo.reshape(len(photo), -1))
-    rows = np.asarray(plane.resize((plane.width, shape[0]), Image.Resampling.HAMMING))
+
+    def band(rows: tuple[int, int]) -> NDArray:
+        top, bottom = (row * plane.height / shape[0] for row in rows)
+        size, box = (plane.width, rows[1] - rows[0]), (0, top, plane.width, bottom)
+        return np.asarray(plane.resize(size, Image.Resampling.HAMMING, box))
+
+    bands = pairwise([*range(0, shape[0], _BAND), shape[0]])
+    rows = np.vstack(list(in_threads(band, bands, workers=None)))
     wide = Image.fromarray(rows.reshape(shape[0], -1, 3))
     return np.asarray(wide.resize(shape[::-1], Image.Resampling.HAMMING))
 
