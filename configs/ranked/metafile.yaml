@@ -13,11 +13,11 @@ Models:
     In Collection: RankED
     Config: configs/ranked/ranked_pico_bundled_bsds500.py
     Weights: mmseg_edge/bundled.safetensors
-    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8161, OIS: 0.8305, AP: 0.8557}}]
+    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8168, OIS: 0.8303, AP: 0.8821}}]
   - Name: ranked_pico_val_bsds500
     In Collection: RankED
     Config: configs/ranked/ranked_pico_val_bsds500.py
-    Results: [{Task: Edge Detection, Dataset: BSDS500 val, Metrics: {ODS: 0.7891, OIS: 0.8027, AP: 0.8345}}]
+    Results: [{Task: Edge Detection, Dataset: BSDS500 val, Metrics: {ODS: 0.7893, OIS: 0.8048, AP: 0.8415}}]
   - Name: ranked_pico_crisp_bsds500
     In Collection: RankED
     Config: configs/ranked/ranked_pico_crisp_bsds500.py
@@ -37,7 +37,7 @@ Models:
   - Name: ranked_r18_quick_bsds500
     In Collection: RankED
     Config: configs/ranked/ranked_r18_quick_bsds500.py
-    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8089, OIS: 0.8226, AP: 0.8557}}]
+    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8087, OIS: 0.8233, AP: 0.8620}}]
   - Name: ranked_swin-b_1xb1-140k_multicue-boundaries-320x320
     In Collection: RankED
     Config: configs/ranked/ranked_swin-b_1xb1-140k_multicue-boundaries-320x320.py
