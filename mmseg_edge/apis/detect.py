@@ -13,6 +13,7 @@ from ..io import IMAGE_SUFFIXES, write_edge_map
 from ..io.edge_maps import read_source_mark
 from ..io.photos import list_photos, read_photo
 from ..io.source_marks import is_mark_of, source_mark
+from ..io.writing import in_the_way
 from ..prediction import Prediction, Predictor
 from ..prediction.network import Photo
 from ..prediction.predictor import photo_workers
@@ -22,10 +23,16 @@ _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EAC
 
 
 class Job(NamedTuple):
-    """An image, its output, and whether that steps aside for another image's earlier result."""
+    """An image and its output.
+
+    Attributes:
+        overwrites: Whether the output may replace another image's result.
+        steps_aside: Whether it has a longer name, as such a result has the usual one.
+    """
 
     image: Path
     output: Path
+    overwrites: bool
     steps_aside: bool
 
 
@@ -66,8 +73,8 @@ def _job(image: Path, folder: Path, shares_stem: bool, overwrite: bool) -> Job:
     for tries, name in enumerate([image.stem, image.name][shares_stem:]):
         mark = read_source_mark(output := folder / f"{name}.png")
         if overwrite or not (mark and image.is_file()) or is_mark_of(mark, image):
-            return Job(image, output, tries > 0)
-    return Job(image, folder / f"{image.name}.{source_mark(image)[:12]}.png", True)
+            return Job(image, output, overwrite, tries > 0)
+    return Job(image, folder / f"{image.name}.{source_mark(image)[:12]}.png", overwrite, True)
 
 
 def detect_files(
@@ -77,26 +84,35 @@ def detect_files(
 
     A folder that takes no more files, as on a full disk, ends it with an error.
     """
-    unreadable: deque[str] = deque()
+    refused: deque[str] = deque()
 
     def read(job: Job) -> tuple[Photo, tuple[Job, Photo, str]] | None:
         try:
-            if job.output.exists() and not read_source_mark(job.output):
-                raise ValueError(
-                    f"{job.image}: {job.output} is in the way, and is no result of ours"
-                )
             photo = read_photo(job.image)
             return photo, (job, photo, source_mark(job.image))
         except (OSError, ValueError) as error:
-            unreadable.append(str(error))
+            refused.append(str(error))
             return None
+
+    def fits(item: tuple[Photo, tuple[Job, Photo, str]]) -> bool:
+        photo, (job, *_) = item
+        try:
+            predictor.sizing.plan(photo.shape[:2], predictor.network.traits)
+        except ValueError as error:
+            refused.append(f"{job.image}: {error}")
+            return False
+        return True
 
     def write(prediction: Prediction, source: tuple[Job, Photo, str]) -> str | None:
         job, photo, mark = source
         try:
             edge_map = prediction.soft() if rendering.kind == "soft" else prediction.thin()
             picture = rendering.draw(photo, edge_map, predictor.network.traits.threshold)
-            write_edge_map(job.output, picture, rendering.kind in ("thin", "binary"), mark)
+            # Only now, as another command may be writing to the same folder.
+            if replaces := job.output.exists():
+                _check_replaceable(job)
+            is_thin = rendering.kind in ("thin", "binary")
+            write_edge_map(job.output, picture, is_thin, mark, is_new=not replaces)
         except (OSError, ValueError) as error:
             if getattr(error, "errno", None) in _CANNOT_WRITE:
                 raise
@@ -107,8 +123,14 @@ def detect_files(
     with ThreadPoolExecutor(1) as while_the_model_opens:
         first = while_the_model_opens.submit(list, islice(photos, 1))
         predictor = open_predictor()
-    for outcome in predictor.stream(chain(first.result(), photos), write):
+    for outcome in predictor.stream(filter(fits, chain(first.result(), photos)), write):
         yield outcome
-        while unreadable:
-            yield unreadable.popleft()
-    yield from unreadable
+        while refused:
+            yield refused.popleft()
+    yield from refused
+
+
+def _check_replaceable(job: Job) -> None:
+    mark = read_source_mark(job.output)
+    if not (mark and (job.overwrites or is_mark_of(mark, job.image))):
+        raise in_the_way(job.output, "result of this image")

@@ -72,23 +72,22 @@ class EdgeInferencer:
             photos = in_threads(lambda each: (_photo(each), None), images, photo_workers(), 0)
             return list(predictor.stream(photos, lambda prediction, _: finish(prediction)))
 
-        if _is_folder(images):
-            paths = list_photos(Path(images).expanduser())
+        if _is_path(images) and (folder := Path(images).expanduser()).is_dir():
+            paths = list_photos(folder)
             return dict(zip((path.name for path in paths), maps(paths), strict=True))
         if getattr(images, "ndim", None) == 4:
             return np.stack(maps(images))
         if not isinstance(images, list | tuple | Iterator):
             return finish(predictor.predict([_photo(images)])[0])
-        # A generator may hand out one buffer again and again, so each is copied as it comes.
         if isinstance(images, Iterator):
-            return maps(each.copy() if isinstance(each, np.ndarray) else each for each in images)
+            # It may hand out one buffer again and again, so no thread may read that later.
+            images = (each if _is_path(each) else as_photo(each).copy() for each in images)
         return maps(images)
 
 
-def _is_folder(images: Any) -> bool:
-    return isinstance(images, str | os.PathLike) and Path(images).expanduser().is_dir()
+def _is_path(image: Any) -> bool:
+    return isinstance(image, str | os.PathLike)
 
 
 def _photo(image: Any) -> Photo:
-    is_path = isinstance(image, str | os.PathLike)
-    return read_photo(Path(image).expanduser()) if is_path else as_photo(image)
+    return read_photo(Path(image).expanduser()) if _is_path(image) else as_photo(image)

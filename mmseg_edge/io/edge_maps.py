@@ -72,8 +72,9 @@ def write_edge_map(
     is_thin: bool = False,
     source: str | None = None,
     mark: str = MARK,
+    is_new: bool = False,
 ) -> None:
-    """Write a PNG, creating its folder.
+    """Write a PNG as `write_whole` does, creating its folder.
 
     It records whether it is thin, the `source` mark of its image, and its writer's `mark`.
     """
@@ -85,7 +86,7 @@ def write_edge_map(
         text.add_text(_SOURCE_KEY, source)
     # Edge maps are mostly runs of black, so this packs them as tightly in a fraction of the time.
     Image.fromarray(edge_map).save(contents, "PNG", pnginfo=text, compress_type=zlib.Z_RLE)
-    write_whole(path, contents.getvalue())
+    write_whole(path, contents.getvalue(), is_new=is_new)
 
 
 def read_source_mark(path: Path) -> str:

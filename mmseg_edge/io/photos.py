@@ -103,5 +103,8 @@ def _to_8_bits(array: NDArray) -> NDArray[np.uint8]:
 
 
 def _peak(array: NDArray) -> int:
-    """The highest value, hot pixels aside."""
+    """The highest value, hot pixels aside: the top thousandth, and up to 5% that are stuck."""
+    working = array[array < 65535] if array.dtype != np.uint8 else array
+    if working.size > 0.95 * array.size and working.min() < working.max():
+        array = working
     return int(np.quantile(array, 0.999, method="lower" if array.size > 1000 else "higher"))

@@ -11,12 +11,17 @@ from pathlib import Path
 _MARK_REACH = 1 << 14
 
 
-def write_whole(path: Path, contents: bytes, durable: bool = False) -> None:
-    """Make a file appear whole or not at all; if `durable`, even after a power cut."""
-    write_together({path: contents}, durable)
+def write_whole(path: Path, contents: bytes, durable: bool = False, is_new: bool = False) -> None:
+    """Make a file appear whole or not at all; if `durable`, even after a power cut.
+
+    If it `is_new`, fail rather than replace what another process has just written.
+    """
+    write_together({path: contents}, durable, is_new)
 
 
-def write_together(files: Mapping[Path, bytes], durable: bool = False) -> None:
+def write_together(
+    files: Mapping[Path, bytes], durable: bool = False, is_new: bool = False
+) -> None:
     """`write_whole` for several files, of which none appears until all are written."""
     unfinished = {
         path: path.with_name(f"{_prefix(path)}-{uuid.uuid4().hex}.unfinished") for path in files
@@ -30,6 +35,8 @@ def write_together(files: Mapping[Path, bytes], durable: bool = False) -> None:
                     file.flush()
                     os.fsync(file.fileno())
         for path in files:
+            if is_new:
+                path.touch(exist_ok=False)
             unfinished[path].replace(path)
     except OSError as error:
         raise OSError(error.errno, f"cannot write {path}: {error.strerror or error}") from error

@@ -3,6 +3,7 @@
 Shapes: B images, each H rows by W columns.
 """
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ from torch.nn.functional import pad
 from ..io.model_files import read_model
 from ..ops import mirror_pad
 from ..prediction import Prediction, Predictor, Sizing, View
+from ..prediction.sizes import shrinkage
 from .backbones.swin import SwinEncoder
 from .calibration import Calibration
 from .heads.base import EdgeHead
@@ -157,6 +159,14 @@ class EdgeDetector(EncoderDecoder):
             scores = [torch.from_numpy(network.score(photo[None])) for photo in photos]
             return [_as_given(network, *each) for each in zip(scores, samples, strict=True)]
         predictor = Predictor(network, Sizing(self.test_cfg.size, scales))
+        if self.test_cfg.size == "auto" and any(
+            shrinkage(each, network.traits) < 1 for each in shapes
+        ):
+            warnings.warn(
+                "some images are far larger than those the model learned from, and are shrunk; "
+                "to test at their own size, set model.test_cfg.size=full",
+                stacklevel=1,
+            )
         batches = [photos] if len(shapes) == 1 else [[photo] for photo in photos]
         return [prediction for batch in batches for prediction in predictor.predict(batch)]
 

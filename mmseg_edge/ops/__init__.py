@@ -1,5 +1,12 @@
 """Tensors in, tensors out. Imports only torch."""
 
+from importlib.util import find_spec
+
+from ..extras import require_training_extra
+
+if not find_spec("torch"):
+    require_training_extra()
+
 from .classification import edge_cross_entropy, edge_dice_loss
 from .nms import edge_nms, ridge_mask, smooth
 from .ods_f import ods_f_loss

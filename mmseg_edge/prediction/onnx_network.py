@@ -30,19 +30,17 @@ _GPU_PROVIDERS: dict[str, dict[str, Any]] = {
 
 
 class OnnxNetwork:
-    """A `Network` from "bundled", an .onnx file of ours, or such a file's contents."""
+    """A `Network` from "bundled", or from an .onnx file of ours."""
 
     # The graph takes one photo. The predictor's threads run several at once.
     batch_pixels = 0
 
-    def __init__(self, source: str | Path | bytes, device: str | None = None) -> None:
+    def __init__(self, source: str | Path, device: str | None = None) -> None:
         self._providers = _providers(device)
         if source == BUNDLED:
             # It is cut already, which saves importing the library that cuts.
             self._scorer = self._session(bundled_model(".onnx").read_bytes())
             self.traits = _traits(self._scorer.get_modelmeta().custom_metadata_map)
-        elif isinstance(source, bytes):
-            self._cut(source)
         else:
             contents = Path(source).expanduser().read_bytes()
             with naming(source), decoding():
@@ -86,7 +84,10 @@ class OnnxNetwork:
 
 def _run(session: Any, values: np.ndarray) -> Map:
     """The session's last output."""
-    return session.run(None, {session.get_inputs()[0].name: np.ascontiguousarray(values)})[-1]
+    try:
+        return session.run(None, {session.get_inputs()[0].name: np.ascontiguousarray(values)})[-1]
+    except Exception as error:
+        raise ValueError(f"onnxruntime failed on {values.shape} values ({error})") from error
 
 
 def _providers(device: str | None) -> list[Any]:

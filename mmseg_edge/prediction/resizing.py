@@ -3,7 +3,7 @@
 Shapes: H rows by W columns.
 """
 
-from itertools import pairwise
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,6 @@ from ..threads import in_threads
 from .network import Photo
 from .sizes import Shape
 
-# How many of its rows a thread makes of a shrunk photo at a time.
 _BAND = 64
 
 
@@ -28,13 +27,20 @@ def resize_photo(photo: Any, shape: Shape, library: Any = np) -> Any:
     def whole(values: Any) -> Any:
         return library.asarray(values, dtype=library.int32)
 
-    left, right, share = _neighbours(photo.shape[1], shape[1], library)
-    weights = whole((2048 * share).round())[:, None]
-    rows = (whole(photo[:, left]) * (2048 - weights) + whole(photo[:, right]) * weights) // 16
-    above, below, share = _neighbours(photo.shape[0], shape[0], library)
-    weights = whole((2048 * share).round())[:, None, None]
-    levels = (rows[above] * (2048 - weights) // 65536 + rows[below] * weights // 65536 + 2) // 4
-    return library.asarray(levels, dtype=library.uint8)
+    left, right, rightwards = _neighbours(photo.shape[1], shape[1], library)
+    above, below, downwards = _neighbours(photo.shape[0], shape[0], library)
+    across, down = (whole((2048 * each).round())[:, None] for each in (rightwards, downwards))
+
+    def band(rows: slice) -> Any:
+        upper, lower = (
+            (whole(each[:, left]) * (2048 - across) + whole(each[:, right]) * across) // 16
+            for each in (photo[above[rows]], photo[below[rows]])
+        )
+        weights = down[rows][:, None]
+        levels = (upper * (2048 - weights) // 65536 + lower * weights // 65536 + 2) // 4
+        return library.asarray(levels, dtype=library.uint8)
+
+    return _in_bands(band, shape[0]) if library is np else band(slice(None))
 
 
 def shrink_photo(photo: Photo, shape: Shape) -> Photo:
@@ -42,14 +48,12 @@ def shrink_photo(photo: Photo, shape: Shape) -> Photo:
     # As one grey plane, Pillow reads the large photo where it lies.
     plane = Image.fromarray(photo.reshape(len(photo), -1))
 
-    def band(rows: tuple[int, int]) -> NDArray:
-        top, bottom = (row * plane.height / shape[0] for row in rows)
-        size, box = (plane.width, rows[1] - rows[0]), (0, top, plane.width, bottom)
+    def band(rows: slice) -> NDArray:
+        top, bottom = (row * plane.height / shape[0] for row in (rows.start, rows.stop))
+        size, box = (plane.width, rows.stop - rows.start), (0, top, plane.width, bottom)
         return np.asarray(plane.resize(size, Image.Resampling.HAMMING, box))
 
-    bands = pairwise([*range(0, shape[0], _BAND), shape[0]])
-    rows = np.vstack(list(in_threads(band, bands, workers=None)))
-    wide = Image.fromarray(rows.reshape(shape[0], -1, 3))
+    wide = Image.fromarray(_in_bands(band, shape[0]).reshape(shape[0], -1, 3))
     return np.asarray(wide.resize(shape[::-1], Image.Resampling.HAMMING))
 
 
@@ -63,6 +67,12 @@ def resize_map(values: Map, shape: Shape) -> Map:
             values *= share if axis else share[:, None]
             values += start
     return values
+
+
+def _in_bands(band: Callable[[slice], NDArray], height: int) -> NDArray:
+    """Make a photo a few rows at a time, which takes little memory and uses all cores."""
+    bands = (slice(top, min(top + _BAND, height)) for top in range(0, height, _BAND))
+    return np.vstack(list(in_threads(band, bands, workers=None)))
 
 
 def _neighbours(old: Any, new: Any, library: Any) -> tuple[Any, Any, Any]:

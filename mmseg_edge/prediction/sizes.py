@@ -11,7 +11,7 @@ Shape = tuple[int, int]
 Size = int | str
 
 MULTI_SCALE = (0.5, 1.0, 1.5)
-MAX_SCALE, MAX_SIZE = 4, 12_000
+MAX_SCALE, MAX_SIZE, MAX_VIEW_PIXELS = 4, 12_000, 400_000_000
 # Models train on crops at several scales, and so suit images a little larger than their own.
 _SLACK = 1.25
 # A photo of no more pixels is never shrunk.
@@ -64,17 +64,26 @@ class Sizing:
         factor, scales = traits.scale, self.scales or [1.0]
         if not isinstance(size, str):
             factor = size / max(shape)
-        elif size == "auto" and (learned := math.prod(traits.learned_size)):
-            # By area, so that a panorama keeps its height.
-            pixels = max(_SLACK**2 * learned, _SMALL_PHOTO)
-            factor *= min(math.sqrt(pixels / math.prod(shape)), 1)
+        elif size == "auto":
+            factor *= shrinkage(shape, traits)
         # The model's own scale is always plain bilinear, as in its exported graph.
         views = [
             (scaled(shape, factor * each), factor * each < 0.5 * min(traits.scale, 1))
             for each in scales
         ]
+        if (pixels := max(math.prod(view) for view, _ in views)) > MAX_VIEW_PIXELS:
+            raise ValueError(
+                f"it would grow to {pixels:,} pixels; the limit is {MAX_VIEW_PIXELS:,}"
+            )
         finest = factor * min(max(scales), 1) if factor <= WIDE_RIDGES else factor * max(scales)
         return Plan(views, scaled(shape, finest) if finest <= WIDE_RIDGES else shape)
+
+
+def shrinkage(shape: Shape, traits: Traits) -> float:
+    """The factor of the size "auto". It goes by area, so that a panorama keeps its height."""
+    if not (learned := math.prod(traits.learned_size)):
+        return 1.0
+    return min(math.sqrt(max(_SLACK**2 * learned, _SMALL_PHOTO) / math.prod(shape)), 1)
 
 
 def scaled(shape: Any, factor: float) -> Shape:

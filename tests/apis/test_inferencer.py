@@ -80,10 +80,11 @@ def test_a_generator_may_reuse_its_buffer(bundled):
 
     def frames(buffer):
         for image in images:
-            buffer[:] = image
+            np.asarray(buffer)[:] = image
             yield buffer
 
-    np.testing.assert_array_equal(bundled(frames(images[0].copy())), bundled(images))
+    for buffer in images[0].copy(), torch.tensor(images[0]):
+        np.testing.assert_array_equal(bundled(frames(buffer)), bundled(images))
 
 
 def test_every_kind_of_input_gives_the_same_map(bundled, tmp_path):

@@ -128,16 +128,18 @@ def test_validation_testing_detect_python_and_onnx_agree(
     # A photo past the working size.
     monkeypatch.setattr(sizes, "_SMALL_PHOTO", 0)
     monkeypatch.setattr(sizes, "_SLACK", 0.4)
-    shrunk_map = soft_maps_of_loop(config, "test")
+    with pytest.warns(UserWarning, match="are shrunk"):
+        shrunk_map = soft_maps_of_loop(config, "test")
     assert np.abs(shrunk_map - expected).max() > 0.01
     assert_same({file: detected(photo, file, "--soft") for file in files}, shrunk_map)
     averaged = detected(photo, files[2], "--soft", "--multi-scale")
     assert_same({"--multi-scale": averaged}, soft_maps_of_loop(averaging, "test"))
 
 
+@pytest.mark.gpu
 def test_the_bundled_models_two_files_agree():
     image, _ = _scene(np.random.default_rng(0), (321, 481))
-    light, in_pytorch = EdgeInferencer(device="cpu"), EdgeInferencer(bundled_model(), "cpu")
+    light, in_pytorch = EdgeInferencer(device="cpu"), EdgeInferencer(bundled_model())
     assert_same({"onnxruntime": light(image, soft=True)}, in_pytorch(image, soft=True))
     assert_same_lines(light(image), in_pytorch(image))
     assert light.threshold == in_pytorch.threshold

@@ -11,6 +11,7 @@ from downloads import save, scene
 from PIL import Image
 
 from mmseg_edge.apis import EdgeInferencer
+from mmseg_edge.apis.detect import plan_jobs
 from mmseg_edge.cli import main
 from mmseg_edge.prediction.onnx_network import OnnxNetwork
 from mmseg_edge.prediction.predictor import photo_workers
@@ -133,6 +134,34 @@ def test_photos_that_begin_alike_keep_their_own_results():
     assert len(starts) == 1
     assert detect("first") == detect("second") == 0
     assert names() == ["b.bmp.png", "b.png"]
+
+
+def test_a_result_that_appears_meanwhile_is_kept(monkeypatch):
+    save(Path("other/a.png"), IMAGE[:40])
+    planned = plan_jobs([Path("in")], Path("out"))
+    assert detect("other") == 0
+    monkeypatch.setattr("mmseg_edge.apis.detect.plan_jobs", lambda *_: planned)
+    assert detect("in") == 1
+    assert Image.open("out/a.png").height == 40
+
+
+def test_so_is_one_that_appears_while_it_writes(monkeypatch):
+    def encode(*arguments, **options):
+        Path("out/a.png").write_text("another command's")
+        encode_alone(*arguments, **options)
+
+    Path("out").mkdir()
+    encode_alone = Image.Image.save
+    monkeypatch.setattr(Image.Image, "save", encode)
+    assert detect("in") == 1
+    assert (names(), Path("out/a.png").read_text()) == (["a.png"], "another command's")
+
+
+def test_a_photo_that_would_grow_too_large_is_refused_and_the_rest_are_done(capsys):
+    save(Path("in/0.png"), np.zeros((5001, 5000), np.uint8))
+    assert detect("in", "--scales=4") == 1
+    assert "0.png: it would grow to 400,080,000 pixels" in capsys.readouterr().err
+    assert names() == ["a.png"]
 
 
 def test_overwriting_spares_files_that_are_not_results():

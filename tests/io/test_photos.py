@@ -124,3 +124,12 @@ def test_brightness_has_no_jump_at_the_end_of_12_bits():
     ramp = np.linspace(0, 1.2, 4900).clip(0, 1).reshape(70, 70)
     means = [as_photo((ramp * top).astype(np.uint16)).mean() for top in range(4000, 4400, 16)]
     assert np.ptp(means) < 0.03 * means[0]
+
+
+def test_stuck_columns_change_no_other_but_a_drawing_keeps_its_lines():
+    deep = np.linspace(0, 4200, 10_000).clip(0, 4095).astype(np.uint16).reshape(100, 100)
+    clean = as_photo(deep)
+    deep[:, :3] = 65535
+    np.testing.assert_array_equal(as_photo(deep)[:, 3:], clean[:, 3:])
+    deep[:, 3:] = 300
+    assert as_photo(deep)[0, 2:4, 0].tolist() == [255, 1]
