@@ -21,7 +21,7 @@ Models:
   - Name: ranked_pico_crisp_bsds500
     In Collection: RankED
     Config: configs/ranked/ranked_pico_crisp_bsds500.py
-    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8102, OIS: 0.8242, AP: 0.8346}}]
+    Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8088, OIS: 0.8229, AP: 0.8576}}]
   - Name: ranked_swin-t_fast_bsds500
     In Collection: RankED
     Config: configs/ranked/ranked_swin-t_fast_bsds500.py

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from mmengine.runner.checkpoint import load_state_dict
 from mmengine.structures import PixelData
+from mmseg.models import SegDataPreProcessor
 from mmseg.models.decode_heads.decode_head import BaseDecodeHead
 from mmseg.models.segmentors import EncoderDecoder
 from mmseg.registry import MODELS
@@ -98,6 +99,10 @@ class EdgeDetector(EncoderDecoder):
     def score_rgb(self, images: Tensor) -> Tensor:
         """The uncalibrated (B, 1, H, W) probabilities of (B, 3, H, W) RGB images from 0 to 255."""
         inputs, preprocessor = images.float(), self.data_preprocessor
+        if type(preprocessor).forward is not SegDataPreProcessor.forward:
+            # A user's own, which expects what the pipelines load.
+            batch = {"inputs": list(images.flip(1)), "data_samples": None}
+            return self.inference(preprocessor(batch, False)["inputs"], [{}])
         # The pipelines load BGR. mmseg's versions differ in what they call its conversion.
         if not any(vars(preprocessor).get(f"{each}channel_conversion") for each in ("", "_")):
             inputs = inputs.flip(1)
@@ -159,9 +164,8 @@ class EdgeDetector(EncoderDecoder):
             scores = [torch.from_numpy(network.score(photo[None])) for photo in photos]
             return [_as_given(network, *each) for each in zip(scores, samples, strict=True)]
         predictor = Predictor(network, Sizing(self.test_cfg.size, scales))
-        if self.test_cfg.size == "auto" and any(
-            shrinkage(each, network.traits) < 1 for each in shapes
-        ):
+        least = min(shrinkage(each, network.traits) for each in shapes)
+        if self.test_cfg.size == "auto" and least < 1:
             warnings.warn(
                 "some images are far larger than those the model learned from, and are shrunk; "
                 "to test at their own size, set model.test_cfg.size=full",

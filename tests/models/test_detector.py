@@ -6,6 +6,7 @@ import torch
 from detectors import NMS, SLIDE, build, labelled, predict
 from hypothesis import given
 from hypothesis import strategies as st
+from mmseg.models import SegDataPreProcessor
 from mmseg.models.segmentors import EncoderDecoder
 from mmseg.structures import SegDataSample
 from torch.nn.functional import interpolate
@@ -60,6 +61,18 @@ def test_the_pipelines_padding_flip_and_resize_are_undone():
     expected = predict(model, images)[None, :, :30, :60].flip(-1)
     expected = interpolate(expected, (15, 30), mode="bilinear")[0]
     torch.testing.assert_close(predict(model, images, ori_shape=(15, 30), **meta), expected)
+
+
+def test_a_preprocessor_of_ones_own_is_used_in_testing():
+    class Inverting(SegDataPreProcessor):
+        def forward(self, data, training=False):
+            return super().forward({**data, "inputs": [255 - each for each in data["inputs"]]})
+
+    model, image = build(), torch.randint(256, (3, 32, 32), dtype=torch.uint8)
+    (expected,) = model.test_step({"inputs": [255 - image]})
+    model.data_preprocessor = Inverting()
+    (found,) = model.test_step({"inputs": [image]})
+    torch.testing.assert_close(found.pred_soft_map.data, expected.pred_soft_map.data)
 
 
 def test_flip_averages_with_the_mirrored_image():
