@@ -12,7 +12,7 @@ from mmseg_edge.io import read_annotations, to_8bit, write_edge_map
 from mmseg_edge.io.photos import list_photos
 
 from .inputs import COUNTS, IMAGES, LABELS, SIZES, mosaic, named
-from .measuring import command, report
+from .measuring import command, python, report
 
 
 def time_folder(inferencer: EdgeInferencer, count: int, root: Path) -> None:
@@ -30,6 +30,7 @@ def time_folder(inferencer: EdgeInferencer, count: int, root: Path) -> None:
     jobs = {
         "evaluate": partial(evaluate, maps, annotations),
         "evaluate_folders": partial(evaluate_folders, soft, labels),
+        "importing numba and SciPy's reader": python("-c", "import numba, scipy.io"),
         "eval --json": command("eval", soft, labels, "--json", files[0]),
         "eval --json, of thin maps": command("eval", thin, labels, "--json", files[1]),
     }

@@ -40,7 +40,7 @@ Models:
   - Name: afpn_vgg16_quick_bsds500
     In Collection: AFPN
     Config: configs/afpn/afpn_vgg16_quick_bsds500.py
-    Results: [{Task: Edge Detection, Dataset: BSDS500 val, Metrics: {ODS: 0.7740, OIS: 0.7901, AP: 0.6960}}]
+    Results: [{Task: Edge Detection, Dataset: BSDS500 val, Metrics: {ODS: 0.7740, OIS: 0.7882, AP: 0.7559}}]
   - Name: afpn_vgg16_rank-sort_quick_bsds500
     In Collection: AFPN
     Config: configs/afpn/afpn_vgg16_rank-sort_quick_bsds500.py

@@ -1,7 +1,7 @@
 """A whole prediction as one ONNX graph, for an image of any H rows and W columns.
 
-PyTorch's tracing exporter writes it. The newer one gives the same maps, but takes 15 to 60 times
-as long, and is missing from the oldest PyTorch that we support.
+PyTorch's tracing exporter writes it. The newer one gives the same maps, but takes half a minute
+for the bundled model and minutes for Swin, where this one takes seconds.
 """
 
 import io
