@@ -46,5 +46,5 @@ $(ORIGINAL)/.installed: pyproject.toml tests/original-environment.yml
 	$(if $(CONDA),,$(error this needs micromamba, mamba or conda, for a compiled mmcv 2.1))
 	rm -rf $(ORIGINAL)
 	$(CONDA) env create --yes --quiet --prefix $(abspath $(ORIGINAL)) --file tests/original-environment.yml
-	$(ORIGINAL)/bin/python -m pip install --no-deps mmsegmentation==1.2.2 "opencv-python-headless<4.12" -e .
+	$(ORIGINAL)/bin/python -m pip install --no-deps mmsegmentation==1.2.2 "opencv-python-headless<4.12" onnx==1.18.0 -e .
 	touch $@

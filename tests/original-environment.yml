@@ -15,7 +15,6 @@ dependencies:
   # mmseg-edge's own needs
   - filelock>=3.32
   - numba
-  - onnx
   - onnxruntime
   - platformdirs
   - pymatreader
