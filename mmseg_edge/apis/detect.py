@@ -110,7 +110,7 @@ def detect_files(
             picture = rendering.draw(photo, edge_map, predictor.network.traits.threshold)
             # Only now, as another command may be writing to the same folder.
             if replaces := job.output.exists():
-                _check_replaceable(job)
+                _check_replaceable(job, mark)
             is_thin = rendering.kind in ("thin", "binary")
             write_edge_map(job.output, picture, is_thin, mark, is_new=not replaces)
         except (OSError, ValueError) as error:
@@ -130,7 +130,8 @@ def detect_files(
     yield from refused
 
 
-def _check_replaceable(job: Job) -> None:
-    mark = read_source_mark(job.output)
-    if not (mark and (job.overwrites or is_mark_of(mark, job.image))):
+def _check_replaceable(job: Job, mark: str) -> None:
+    earlier = read_source_mark(job.output)
+    # Comparing with the `mark` in hand saves hashing the image again.
+    if not (earlier and (job.overwrites or earlier == mark or is_mark_of(earlier, job.image))):
         raise in_the_way(job.output, "result of this image")

@@ -27,7 +27,7 @@ def export_model(
         raise FileExistsError(f"{out} exists; remove it, or choose another name")
     if half and out.suffix.lower() == ".onnx":
         raise ValueError("only a .safetensors file can have half precision")
-    if str(model).lower().endswith(".onnx"):
+    if isinstance(model, str | Path) and str(model).lower().endswith(".onnx"):
         raise ValueError(f"{model} is exported already; name its checkpoint or .safetensors file")
     from .loading import load_model, torch_network
 

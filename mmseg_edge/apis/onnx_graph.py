@@ -40,11 +40,14 @@ def checked_onnx(network: TorchNetwork) -> tuple[bytes, float]:
         contents = _export(_Graph(network).eval().requires_grad_(False))
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
+    try:
+        session = onnxruntime.InferenceSession(contents, options, ["CPUExecutionProvider"])
+    except Exception as error:
+        raise ValueError(f"the ONNX graph fails to load ({error})") from error
     difference = 0.0
     for image in map(_blotches, _CHECKED_SIZES):
         (expected,) = Predictor(network, Sizing("full")).predict([image])
         try:
-            session = onnxruntime.InferenceSession(contents, options, ["CPUExecutionProvider"])
             edges, soft = session.run(_OUTPUTS, {names.PHOTO: image})
             difference = max(float(np.abs(soft - expected.soft()).max()), difference)
         except Exception as error:

@@ -100,7 +100,8 @@ class CalibrationHook(Hook):
         calibration.fit(np.concatenate([each.strength(each.shape) for each in uncalibrated], None))
         largest = max((each.shape for each in uncalibrated), key=math.prod)
         calibration.learned_size.copy_(torch.tensor(largest))
-        predictions = [each.through(model.network()) for each in uncalibrated]
+        network = model.network()
+        predictions = [each.through(network) for each in uncalibrated]
         # The threshold is for `detect`, whose suppression is the same for every dataset.
         protocol = replace(dataset_protocol(dataset.metainfo, self.settings), nms=False)
         maps = (each.thin() for each in predictions)
