@@ -86,6 +86,14 @@ def write_hed_bsds(root, names=("100075", "100080")):
     save(root / "HED-BSDS/test/100007.jpg", scene("100007")[0])
 
 
+def write_brind(root, train=range(9), test=range(9, 12)):
+    """For the scenes that stand in for BSDS500. Its lines are not quite white."""
+    for folder, numbers in ("train_gt/gt_all", train), ("test_gt", test):
+        for number in numbers:
+            edges = _scene(np.random.default_rng(number), (97, 129))[1][0]
+            save(root / f"BRIND/{folder}/{number:04}.png", np.dstack(3 * [edges * np.uint8(253)]))
+
+
 def write_own_data(root):
     for split, names in ("train", "abc"), ("val", "de"):
         for name in names:
@@ -95,6 +103,7 @@ def write_own_data(root):
 
 
 DOWNLOADS = {
+    "brind": write_brind,
     "nyud": write_nyud,
     "multicue": write_multicue,
     "pascal": write_pascal,

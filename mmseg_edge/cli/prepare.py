@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..paths import default_data_root
 
-DATASETS = ("bsds500", "nyud", "multicue", "pascal", "hed-bsds")
+DATASETS = ("bsds500", "brind", "nyud", "multicue", "pascal", "hed-bsds")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
