@@ -1,9 +1,9 @@
-"""Where datasets, the shipped configs and the bundled model are."""
+"""Where datasets, the shipped configs and the named models are."""
 
 import os
 from pathlib import Path
 
-BUNDLED = "bundled"
+NAMED_MODELS = BUNDLED, LARGE, PICO = "bundled", "large", "pico"
 
 
 def default_data_root() -> Path:
@@ -18,6 +18,16 @@ def configs_folder() -> Path:
     return installed if installed.is_dir() else package.parent / "configs"
 
 
-def bundled_model(suffix: str = ".safetensors") -> Path:
-    """The file of the model that is named "bundled": PyTorch's, or with ".onnx" onnxruntime's."""
-    return Path(__file__).resolve().with_name(BUNDLED + suffix)
+def packaged(name: str, suffix: str = ".safetensors") -> Path:
+    """A model's file in the package: PyTorch's, or with ".onnx" onnxruntime's."""
+    return Path(__file__).resolve().with_name(name + suffix)
+
+
+def model_path(model: str | Path) -> Path:
+    """The file of a model's name, or the file that is named. It must exist."""
+    path = packaged(model) if model in NAMED_MODELS else Path(model).expanduser()
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"the model {model} is neither a file nor {', '.join(NAMED_MODELS)}"
+        )
+    return path

@@ -107,7 +107,7 @@ def detect_files(
         job, photo, mark = source
         try:
             edge_map = prediction.soft() if rendering.kind == "soft" else prediction.thin()
-            picture = rendering.draw(photo, edge_map, predictor.network.traits.threshold)
+            picture = rendering.draw(photo, edge_map, prediction.threshold)
             # Only now, as another command may be writing to the same folder.
             if replaces := job.output.exists():
                 _check_replaceable(job, mark)

@@ -29,7 +29,7 @@ def export_model(
         raise ValueError("only a .safetensors file can have half precision")
     if isinstance(model, str | Path) and str(model).lower().endswith(".onnx"):
         raise ValueError(f"{model} is exported already; name its checkpoint or .safetensors file")
-    from .loading import load_model, torch_network
+    from ..models.loading import load_model, torch_network
 
     clear_unfinished(out)
     if out.suffix.lower() == ".safetensors":

@@ -11,25 +11,27 @@ from typing import Any
 import numpy as np
 
 from ..io.photos import as_photo, list_photos, read_photo
+from ..networks import open_network
 from ..paths import BUNDLED
 from ..prediction import Prediction, Predictor, Size, Sizing
+from ..prediction.detail import DEFAULT_DETAIL
 from ..prediction.network import Photo
 from ..prediction.predictor import photo_workers
 from ..threads import in_threads
-from .networks import open_network
 
 
 class EdgeInferencer:
     """Detect edges with the bundled model, or any other of ours.
 
     Args:
-        model: "bundled", an exported .onnx or .safetensors file, a checkpoint, or a built
-            `EdgeDetector`, which is copied. The last three need the `train` extra.
+        model: "bundled" or an exported .onnx file. With the `train` extra also "large", a
+            .safetensors file, a checkpoint, or a built `EdgeDetector`, which is copied.
         device: Where to run; on a GPU by default, if there is one.
         scales: Average the maps of the image enlarged by these factors, on top of the model's own.
         size: The longer side that the network sees, "full", or "auto" to shrink an image that is
             larger than those the model learned from. With `scales`, the default is "full".
         config: A config to build the model from, for parts of your own. It is run as Python.
+        detail: From 0, the main outlines, to 1, every clear edge.
 
     >>> image = np.zeros((100, 150, 3), np.uint8)
     >>> image[:, 75:] = 200
@@ -46,16 +48,25 @@ class EdgeInferencer:
         scales: float | Sequence[float] | None = None,
         size: Size | None = None,
         config: str | Path | None = None,
+        detail: float = DEFAULT_DETAIL,
     ) -> None:
         self.sizing = Sizing(size, None if scales is None else np.ravel(scales).tolist())
         self.network = open_network(model, device, config)
+        self.detail = detail
+        self.threshold_at(detail)
 
     @property
     def threshold(self) -> float:
         """The strength from which a pixel of the thin map is an edge, as fitted in training."""
-        return self.network.traits.threshold
+        return self.threshold_at(self.detail)
 
-    def __call__(self, images: Any, soft: bool = False, size: Size | None = None) -> Any:
+    def threshold_at(self, detail: float) -> float:
+        """The threshold at another detail than the inferencer's own."""
+        return self.network.traits.threshold_at(detail)
+
+    def __call__(
+        self, images: Any, soft: bool = False, size: Size | None = None, detail: float | None = None
+    ) -> Any:
         """Each image's (H, W) float32 strengths in [0, 1]: thin, or with `soft` before suppression.
 
         Args:
@@ -63,9 +74,10 @@ class EdgeInferencer:
                 list, a (B, H, W, C) array a (B, H, W) one, and a folder a dict by file name.
             soft: Skip non-maximum suppression.
             size: In place of the inferencer's own.
+            detail: Likewise.
         """
         sizing = self.sizing if size is None else Sizing(size, self.sizing.scales)
-        predictor = Predictor(self.network, sizing)
+        predictor = Predictor(self.network, sizing, self.detail if detail is None else detail)
         finish: Any = Prediction.soft if soft else Prediction.thin
 
         def maps(images: Iterable[Any]) -> list:

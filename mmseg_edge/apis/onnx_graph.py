@@ -22,6 +22,7 @@ from ..ops import edge_nms
 from ..ops.nms import near_ties
 from ..prediction import Predictor, Sizing
 from ..prediction import onnx_network as names
+from ..prediction.detail import DEFAULT_DETAIL, LEVELS, blend
 from ..prediction.resizing import resize_photo
 from ..prediction.sizes import WIDE_RIDGES, scaled
 from ..ridges import NEAR_TIE
@@ -29,6 +30,7 @@ from ..ridges import NEAR_TIE
 _OUTPUTS = ["edges", "soft"]
 # Neither is the traced size, and the second is smaller than a window.
 _CHECKED_SIZES = [(355, 613), (38, 47)]
+_CHECKED_DETAILS = [0.8, 0.1]
 _TOLERANCE = 2e-3
 
 
@@ -45,10 +47,13 @@ def checked_onnx(network: TorchNetwork) -> tuple[bytes, float]:
     except Exception as error:
         raise ValueError(f"the ONNX graph fails to load ({error})") from error
     difference = 0.0
-    for image in map(_blotches, _CHECKED_SIZES):
+    for image, detail in zip(map(_blotches, _CHECKED_SIZES), _CHECKED_DETAILS, strict=True):
         (expected,) = Predictor(network, Sizing("full")).predict([image])
+        inputs = {names.PHOTO: image}
+        if network.traits.outer_levels:
+            expected, inputs[names.DETAIL] = expected.at(detail), np.array(detail, np.float32)
         try:
-            edges, soft = session.run(_OUTPUTS, {names.PHOTO: image})
+            edges, soft = session.run(_OUTPUTS, inputs)
             difference = max(float(np.abs(soft - expected.soft()).max()), difference)
         except Exception as error:
             raise ValueError(f"the ONNX graph fails at {image.shape[:2]} ({error})") from error
@@ -66,43 +71,50 @@ class _Graph(nn.Module):
         super().__init__()
         self.detector, self.traits = network.detector, network.traits
 
-    def forward(self, image: Tensor) -> tuple[Tensor, ...]:
-        return tuple(self.named(image).values())
+    def forward(self, image: Tensor, detail: Tensor | None = None) -> tuple[Tensor, ...]:
+        return tuple(self.named(image, detail).values())
 
-    def named(self, image: Tensor) -> dict[str, Tensor]:
+    def named(self, image: Tensor, detail: Tensor | None = None) -> dict[str, Tensor]:
         """The outputs, and then the tensors at which `OnnxNetwork` cuts."""
         traits, size, cuts = self.traits, image.shape[:2], {}
         if traits.scale != 1:
             image = cuts[names.VIEW] = resize_photo(image, scaled(size, traits.scale), torch)
         soft = self.detector.score_rgb(image.permute(2, 0, 1)[None])
-        cuts[names.SCORES] = soft[0, 0]
+        cuts[names.SCORES] = soft[0, 0] if detail is None else soft[0]
+        if detail is not None:
+            soft = blend(soft[0], detail.clamp(0, 1), traits.outer_levels, torch)[None, None]
         is_sharpened_small = traits.sharpens and traits.scale <= WIDE_RIDGES
         if traits.scale != 1 and not is_sharpened_small:
             soft = interpolate(soft, size, mode="bilinear")
         if self.detector.test_cfg.calibrate:
             soft = self.detector.calibration(soft)
+        broad = soft
         if traits.sharpens:
             cuts[names.STRENGTH] = soft
             soft = cuts[names.SHARPENED] = self.detector.decode_head.sharpener(soft)
+        ridges = soft if traits.thins_sharpened else broad
         if is_sharpened_small:
-            soft = interpolate(soft, size, mode="bilinear")
+            soft, ridges = (interpolate(each, size, mode="bilinear") for each in (soft, ridges))
         if traits.nms_offset:
-            edges = near_ties(soft, traits.nms_offset, NEAR_TIE)
+            edges = near_ties(ridges, traits.nms_offset, NEAR_TIE)
         else:
-            edges = edge_nms(soft, 0, traits.nms_radius, traits.nms_smooths)
+            edges = edge_nms(ridges, 0, traits.nms_radius, traits.nms_smooths)
         return {"edges": edges[0, 0], "soft": soft[0, 0], **cuts}
 
 
 def _export(graph: _Graph) -> bytes:
-    file, example = io.BytesIO(), torch.tensor(_blotches((333, 421)))
-    tensors = graph.named(example)
-    sides = {name: (2, 3) if each.ndim == 4 else (0, 1) for name, each in tensors.items()}
+    file, inputs = io.BytesIO(), {names.PHOTO: torch.tensor(_blotches((333, 421)))}
+    if graph.traits.outer_levels:
+        inputs[names.DETAIL] = torch.tensor(DEFAULT_DETAIL)
+    tensors = graph.named(*inputs.values())
+    sides = {name: (each.ndim - 2, each.ndim - 1) for name, each in tensors.items()}
+    sides |= {names.VIEW: (0, 1)} if names.VIEW in sides else {}
     exporter: dict[str, Any] = {"dynamo": False} if torch.__version__ >= "2.5" else {}
     torch.onnx.export(
         graph,
-        (example,),
+        tuple(inputs.values()),
         file,  # type: ignore[arg-type]
-        input_names=[names.PHOTO],
+        input_names=list(inputs),
         output_names=list(tensors),
         dynamic_axes={name: {axis: f"{name}_{axis}" for axis in sides[name]} for name in sides}
         | {name: {0: "height", 1: "width"} for name in (names.PHOTO, *_OUTPUTS)},
@@ -113,9 +125,13 @@ def _export(graph: _Graph) -> bytes:
     model.graph.value_info.extend(model.graph.output[len(_OUTPUTS) :])
     del model.graph.output[len(_OUTPUTS) :]
     header = json.dumps({"format_version": names.FORMAT_VERSION, **asdict(graph.traits)})
-    onnx.helper.set_model_props(
-        model, {"threshold": str(graph.traits.threshold), names.KEY: header}
-    )
+    properties = {"threshold": str(graph.traits.threshold), names.KEY: header}
+    if names.DETAIL in inputs:
+        # An input that has a value of its own may be left out.
+        default = onnx.numpy_helper.from_array(inputs[names.DETAIL].numpy(), names.DETAIL)
+        model.graph.initializer.append(default)
+        properties["thresholds"] = json.dumps(list(map(graph.traits.threshold_at, LEVELS)))
+    onnx.helper.set_model_props(model, properties)
     return model.SerializeToString()
 
 

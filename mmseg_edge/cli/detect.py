@@ -15,7 +15,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("images", nargs="+", type=Path, metavar="IMAGE_OR_FOLDER")
     add("--out", type=Path, required=True, metavar="FOLDER", help="gets a STEM.png for each image")
-    add("--model", default=BUNDLED, help="an .onnx or .safetensors file, or a checkpoint")
+    add("--model", default=BUNDLED, help="bundled (default), large, or a model's file")
+    add(
+        "--detail",
+        type=float,
+        default=0.5,
+        metavar="0..1",
+        help="0 draws the main outlines, 0.5 (default) objects and their parts, 1 every clear edge",
+    )
     add("--config", type=Path, metavar="FILE", help="build the model from this Python config")
     add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
     add("--overwrite", action="store_true", help="replace other images' earlier results too")
@@ -54,8 +61,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     with heavy_imports():
         from ..apis.detect import detect_files, plan_jobs
-        from ..apis.networks import open_network
         from ..drawing.rendering import Rendering
+        from ..networks import open_network
         from ..prediction import MULTI_SCALE, Predictor, Sizing
 
     rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
@@ -66,8 +73,9 @@ def run(args: Namespace) -> None:
         with heavy_imports():
             network = open_network(args.model, args.device, args.config)
         if args.multi_scale:
-            return Predictor(network, Sizing(args.size or network.traits.size, MULTI_SCALE))
-        return Predictor(network, sizing)
+            several = Sizing(args.size or network.traits.size, MULTI_SCALE)
+            return Predictor(network, several, args.detail)
+        return Predictor(network, sizing, args.detail)
 
     # Our own limit on pixels applies.
     warnings.filterwarnings("ignore", ".*decompression bomb")

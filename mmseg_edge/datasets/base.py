@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..benchmark import Protocol
 from ..benchmark.label_widths import as_lines
 from ..io import Labels, Sample
+from ..prediction.detail import DEFAULT_DETAIL, LEVELS
 
 
 class DrawnLabels(Labels):
@@ -28,6 +29,8 @@ class EdgeDataset(BaseDataset):
         data_root: The dataset's folder.
         split: One split, or several to join.
         max_dist: The tolerance for scores and certainties, as a share of the image's diagonal.
+        details: The levels of detail that its labels teach a head `with_detail`. Level 0 learns
+            from each image's sparsest annotator, 0.5 from all of them, and 1 from the fullest.
         **kwargs: Those of mmengine's `BaseDataset`, such as `pipeline` and `indices`.
     """
 
@@ -42,9 +45,13 @@ class EdgeDataset(BaseDataset):
         data_root: str,
         split: str | Sequence[str],
         max_dist: float | None = None,
+        details: Sequence[float] = (DEFAULT_DETAIL,),
         metainfo: dict | None = None,
         **kwargs: Any,
     ) -> None:
+        if not set(details) <= set(LEVELS):
+            raise ValueError(f"a dataset's details must be among {LEVELS}, not {details}")
+        self.details = tuple(details)
         self.splits = [split] if isinstance(split, str) else list(split)
         tolerance = {} if max_dist is None else {"max_dist": max_dist}
         protocol = Protocol.named(self.protocol, **tolerance)
@@ -68,7 +75,8 @@ class EdgeDataset(BaseDataset):
         # Saved maps and results go by these names, so they must differ.
         if len({name.casefold() for name in names}) < len(names):
             names = [f"{index}_{name}" for index, name in enumerate(names)]
+        shared = {"max_dist": self.max_dist, "details": self.details}
         return [
-            {**self.describe(sample), "name": name, "max_dist": self.max_dist}
+            {**self.describe(sample), "name": name, **shared}
             for sample, name in zip(samples, names, strict=True)
         ]

@@ -40,11 +40,14 @@ class RandomEdgeCrop(BaseTransform):
         self.flip_probability = flip_probability
 
     def transform(self, results: dict) -> dict:
+        return self.warp(results, self._random_matrix(results["img"].shape[:2]))
+
+    def warp(self, results: dict, matrix: NDArray[np.float64]) -> dict:
+        """Move all of a sample by a (2, 3) map from the image's (x, y, 1) to the crop's (x, y)."""
         check_labels_follow_image(results)
-        image = results["img"]
-        matrix = self._random_matrix(image.shape[:2])
-        size = self.crop_size[::-1]
-        results["img"] = cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REFLECT)
+        image, size = results["img"], self.crop_size[::-1]
+        for key in results.keys() & {"img", "taught"}:
+            results[key] = cv2.warpAffine(results[key], matrix, size, borderMode=cv2.BORDER_REFLECT)
         results["img_shape"] = self.crop_size
 
         results["strokes"] = warp_strokes(results["strokes"], matrix, self.crop_size)
@@ -57,7 +60,6 @@ class RandomEdgeCrop(BaseTransform):
         return results
 
     def _random_matrix(self, image_shape: tuple[int, int]) -> NDArray[np.float64]:
-        """Draw the (2, 3) map from the image's (x, y, 1) to the crop's (x, y)."""
         angle = 360 * np.random.randint(self.rotations) / self.rotations
         linear = cv2.getRotationMatrix2D((0, 0), angle, np.random.choice(self.scales))[:, :2]
         if np.random.rand() < self.flip_probability:

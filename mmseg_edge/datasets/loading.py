@@ -38,11 +38,17 @@ class LoadEdgeAnnotations(BaseTransform):
         labels, shape = results["labels"], results["ori_shape"]
         stats = (path.stat() for path in labels.paths)
         versions = tuple((each.st_ino, each.st_ctime_ns, each.st_size) for each in stats)
-        results["strokes"] = _read_strokes(labels, shape, versions)
-        # mmseg's geometric transforms replace all `seg_fields`, and so give themselves away.
-        results["tripwire"] = results["tripwire_as_set"] = np.broadcast_to(np.uint8(0), shape)
-        results["seg_fields"] = [*results.get("seg_fields", []), "tripwire"]
-        return results
+        return with_strokes(results, _read_strokes(labels, shape, versions))
+
+
+def with_strokes(results: dict, strokes: Strokes) -> dict:
+    """Give a sample the labels of its whole image."""
+    results["strokes"], results["extremes"] = strokes, strokes.extremes()
+    # mmseg's geometric transforms replace all `seg_fields`, and so give themselves away.
+    tripwire = np.broadcast_to(np.uint8(0), strokes.shape[1:])
+    results["tripwire"] = results["tripwire_as_set"] = tripwire
+    results["seg_fields"] = [*results.get("seg_fields", []), "tripwire"]
+    return results
 
 
 @TRANSFORMS.register_module()

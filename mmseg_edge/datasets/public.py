@@ -5,7 +5,16 @@ from typing import Any, ClassVar
 
 from mmseg.registry import DATASETS
 
-from ..io import Labels, Sample, list_samples, listed, read_names, split_folders
+from ..io import (
+    IMAGE_SUFFIXES,
+    Labels,
+    Sample,
+    files_by_stem,
+    list_samples,
+    listed,
+    read_names,
+    split_folders,
+)
 from ..io.files import list_files
 from ..io.suffixes import KNOWN_SUFFIXES
 from ..paths import default_data_root
@@ -64,6 +73,34 @@ class BSDS500Dataset(PreparedDataset):
     """BSDS500: 200 train, 100 val and 200 test images, with about five annotators each."""
 
     recipe, known_splits = "bsds500", ("train", "val", "test")
+
+
+@DATASETS.register_module()
+class BRINDDataset(PreparedDataset):
+    """BSDS500's images and splits, with one label of every clear edge.
+
+    Args:
+        images_root: BSDS500's folder, if it is not beside this dataset's.
+        **kwargs: Those of `PreparedDataset`.
+    """
+
+    recipe, known_splits = "brind", ("train", "val", "test")
+
+    def __init__(self, images_root: str | None = None, **kwargs: Any) -> None:
+        self.images_root = images_root
+        super().__init__(**{"details": (1.0,), **kwargs})
+
+    def samples(self, split: str) -> list[Sample]:
+        root = Path(self.images_root or self.root.parent / "bsds500").expanduser()
+        photos = files_by_stem(RECIPES["bsds500"].require(root, f"images/{split}"), IMAGE_SUFFIXES)
+        labels = self.part("groundTruth/test" if split == "test" else "groundTruth/trainval")
+        samples = [Sample(path, (labels / f"{name}.mat",)) for name, path in photos.items()]
+        if missing := [each.image.stem for each in samples if not each.labels[0].is_file()]:
+            raise ValueError(f"{labels} lacks the labels of these images:{listed(missing)}")
+        return samples
+
+    def describe(self, sample: Sample) -> dict:
+        return {**super().describe(sample), "source": f"bsds500/{sample.image.stem}"}
 
 
 @DATASETS.register_module()

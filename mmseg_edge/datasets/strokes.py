@@ -3,6 +3,7 @@
 Shapes: K annotators, H rows by W columns, N edge pixels.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +39,11 @@ class Strokes:
         masks = np.zeros(self.shape, bool)
         masks.ravel()[self.pixels] = True
         return masks
+
+    def extremes(self) -> tuple[int, int]:
+        """The annotators who drew the least and the most."""
+        drawn = np.bincount(self.pixels // math.prod(self.shape[1:]), minlength=self.shape[0])
+        return int(drawn.argmin()), int(drawn.argmax())
 
     def highest(self) -> NDArray[np.float32]:
         """(H, W), the highest certainty that any annotator has at each pixel."""

@@ -9,6 +9,7 @@ from .calibration_hook import CalibrationHook
 from .checkpoint_hook import SafeCheckpointHook
 from .data_check_hook import DataCheckHook
 from .distributed import DeviceNeutralDataParallel
+from .feature_cache_hook import FeatureCacheHook
 from .memory_hook import MemoryReuseHook
 from .metric import EdgeMetric
 from .runner import EdgeRunner
@@ -23,6 +24,7 @@ __all__ = [
     "EdgeMetric",
     "EdgeRunner",
     "EdgeVisualizer",
+    "FeatureCacheHook",
     "MemoryReuseHook",
     "RelativeStepLR",
     "SafeCheckpointHook",

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,11 @@ from torch import Tensor
 from ..benchmark import Protocol, evaluate, thin
 from ..io import Encoding, check_sizes_agree, naming
 from ..io.photos import read_photo
+from ..models.calibration import Calibration
+from ..prediction import Prediction
+from ..prediction.detail import DEFAULT_DETAIL, LEVELS
 from .metric import dataset_protocol
+from .samples import samples_of
 
 # Where a merged label stands in for annotators, its edges reach this share of its peak.
 _MERGED_EDGE = 0.3
@@ -82,36 +86,26 @@ class CalibrationHook(Hook):
         model = copy.deepcopy(_detector(runner)).eval()
         model.load_state_dict(weights)
         # A fresh calibration is the identity, and shrinks no image.
-        calibration = model.calibration
-        calibration.load_state_dict(type(calibration)().state_dict())
-
-        dataset, pipeline = runner.train_dataloader.dataset, Compose(runner.cfg.test_pipeline)
-        samples, uncalibrated, annotations = [], [], []
-        for info, masks in _spread_with_edges(dataset, self.images):
-            batch = pseudo_collate([pipeline(info)])
-            samples += batch["data_samples"]
-            uncalibrated += model.predictions(batch)
-            with naming(samples[-1].img_path):
-                check_sizes_agree("image", samples[-1].ori_shape, masks)
-            annotations.append(masks)
-        if not samples:
-            raise ValueError("cannot calibrate: the training images have no labelled edges")
-
-        calibration.fit(np.concatenate([each.strength(each.shape) for each in uncalibrated], None))
-        largest = max((each.shape for each in uncalibrated), key=math.prod)
-        calibration.learned_size.copy_(torch.tensor(largest))
-        network = model.network()
-        predictions = [each.through(network) for each in uncalibrated]
-        # The threshold is for `detect`, whose suppression is the same for every dataset.
-        protocol = replace(dataset_protocol(dataset.metainfo, self.settings), nms=False)
-        maps = (each.thin() for each in predictions)
-        # An untrained model's maps can look like anything, and the dataset has read the labels.
-        encoding = Encoding("bright", "bright", map_scale=1, thick_labels="keep")
-        result = evaluate(maps, annotations, **asdict(protocol), **asdict(encoding))
-        calibration.threshold.fill_(result.threshold)
-        runner.logger.info(
-            f"Calibrated on {len(samples)} training images: threshold {result.threshold:.3f}"
-        )
+        model.calibration = Calibration().to(model.calibration.scores)
+        model.test_cfg.detail = DEFAULT_DETAIL
+        dataset, with_detail = runner.train_dataloader.dataset, model.decode_head.with_detail
+        fitted = {}
+        # The middle level comes last, and stays.
+        for level in (0, 2, 1) if with_detail else (None,):
+            images = list(_predicted(model, runner, self.images, level))
+            if not images:
+                at = "" if level is None else f" at the detail {LEVELS[level]}"
+                raise ValueError(
+                    f"cannot calibrate: the training images have no labelled edges{at}"
+                )
+            samples, predictions, annotations = zip(*images, strict=True)
+            protocol = replace(dataset_protocol(dataset.metainfo, self.settings), nms=False)
+            fitted[level] = _fitted(model, predictions, annotations, protocol)
+        calibration = model.calibration = fitted[level]
+        if with_detail:
+            calibration.join(fitted[0], fitted[2])
+        thresholds = ", ".join(f"{fitted[each].threshold:.3f}" for each in sorted(fitted, key=str))
+        runner.logger.info(f"Calibrated on {len(samples)} training images: threshold {thresholds}")
         for prediction, sample in zip(predictions[: self.pictures], samples, strict=False):
             model.finished(prediction.through(model.network()), sample)
             image = read_photo(Path(sample.img_path))
@@ -121,10 +115,53 @@ class CalibrationHook(Hook):
         self._fitted, self._weights_changed = calibration.cpu().state_dict(), False
 
 
-def _spread_with_edges(dataset: Any, count: int) -> Iterator[tuple[dict, NDArray[np.bool_]]]:
-    """From each of `count` runs of the dataset, the first image that has any edges, and those."""
-    for run in np.array_split(np.arange(len(dataset)), count):
-        for info in map(dataset.get_data_info, run):
+def _fitted(
+    model: Any, predictions: Sequence[Prediction], annotations: Sequence, protocol: Protocol
+) -> Calibration:
+    """The calibration of one map. Its threshold is for `detect`'s own suppression."""
+    fresh, calibration = model.calibration, copy.deepcopy(model.calibration)
+    calibration.fit(np.concatenate([each.strength(each.shape) for each in predictions], None))
+    calibration.learned_size.copy_(
+        torch.tensor(max((each.shape for each in predictions), key=math.prod))
+    )
+    model.calibration = calibration
+    network, model.calibration = model.network(), fresh
+    maps = (each.through(network).thin() for each in predictions)
+    # An untrained model's maps can look like anything, and the dataset has read the labels.
+    encoding = Encoding("bright", "bright", map_scale=1, thick_labels="keep")
+    result = evaluate(maps, annotations, **asdict(protocol), **asdict(encoding))
+    calibration.threshold.fill_(result.threshold)
+    return calibration
+
+
+def _predicted(
+    model: Any, runner: Runner, count: int, level: int | None
+) -> Iterator[tuple[Any, Prediction, NDArray[np.bool_]]]:
+    """Training images, with the uncalibrated prediction and the labels of one of their levels."""
+    pipeline, detail = Compose(runner.cfg.test_pipeline), LEVELS[1 if level is None else level]
+    infos = [
+        each
+        for each in samples_of(runner.train_dataloader.dataset)
+        if each.get("calibrates", True) and (level is None or detail in each["details"])
+    ]
+    for info, masks in _spread_with_edges(infos, count):
+        batch = pseudo_collate([pipeline(info)])
+        (sample,), (prediction,) = batch["data_samples"], model.predictions(batch)
+        with naming(sample.img_path):
+            check_sizes_agree("image", sample.ori_shape, masks)
+        if level is not None:
+            views = [each._replace(scores=each.scores[level]) for each in prediction.views]
+            prediction = replace(prediction, views=views)
+        if detail != DEFAULT_DETAIL:
+            drawn = masks.sum(axis=(1, 2))
+            masks = masks[None, drawn.argmax() if detail > DEFAULT_DETAIL else drawn.argmin()]
+        yield sample, prediction, masks
+
+
+def _spread_with_edges(infos: list[dict], count: int) -> Iterator[tuple[dict, NDArray[np.bool_]]]:
+    """From each of `count` runs of the images, the first that has any edges, and those."""
+    for run in np.array_split(np.arange(len(infos)), count):
+        for info in map(infos.__getitem__, run):
             if (maps := info["labels"].maps()).any():
                 if info["labels"].is_merged:
                     maps = thin(maps[0] > _MERGED_EDGE * maps.max())[None]

@@ -66,8 +66,11 @@ def _check_own_files(samples: list[dict]) -> None:
             as_lines(maps > 0.5 * maps.max(), "thin", labels.paths)
         return maps.any()
 
-    own = [sample for sample in samples if "source" not in sample]
-    if not sum(in_threads(has_edges, own, None)) and len(own) == len(samples):
+    labelled = [sample for sample in samples if "labels" in sample]
+    own = [sample for sample in labelled if "source" not in sample]
+    if not labelled:
+        raise ValueError("the calibration needs some labelled images beside the taught ones")
+    if not sum(in_threads(has_edges, own, None)) and len(own) == len(labelled):
         raise ValueError(f"the labels, such as {own[0]['labels'].paths[0]}, are all blank")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -48,7 +49,7 @@ def read_label_plane(path: Path, polarity: str | None) -> NDArray:
     return read_plane(path, partial(_label_pixels, polarity=polarity))
 
 
-def write_annotations(path: Path, annotations: NDArray[np.bool_]) -> None:
+def write_annotations(path: Path | BinaryIO, annotations: NDArray[np.bool_]) -> None:
     """Write (K, H, W) annotations as a BSDS-style .mat file."""
     from scipy.io import savemat
 

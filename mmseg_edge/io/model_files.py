@@ -11,7 +11,7 @@ from safetensors import safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from ..paths import BUNDLED, bundled_model
+from ..paths import model_path
 from .checkpoints import parse_model_config, read_checkpoint
 from .files import decoding, naming
 from .pipelines import with_scale
@@ -28,10 +28,8 @@ class StoredModel(NamedTuple):
 
 
 def read_model(source: str | Path, config: dict[str, Any] | None = None) -> StoredModel:
-    """Read "bundled", a training checkpoint, or a portable file. A `config` replaces its own."""
-    path = bundled_model() if source == BUNDLED else Path(source).expanduser()
-    if not path.is_file():
-        raise FileNotFoundError(f"the model {source} is neither {BUNDLED!r} nor a file")
+    """Read a named model, a checkpoint, or a portable file. A `config` replaces its own."""
+    path = model_path(source)
     with naming(path), decoding():
         if zipfile.is_zipfile(path):
             text, weights = read_checkpoint(path)
@@ -43,7 +41,7 @@ def read_model(source: str | Path, config: dict[str, Any] | None = None) -> Stor
 def portable_bytes(model: StoredModel, half: bool = False) -> bytes:
     """A safetensors file with the config in its header. `half` rounds the layers' matrices."""
     weights = {
-        key: (value.half() if half and _fits_half(value) else value).contiguous()
+        key: (value.half() if half and _fits_half(key, value) else value).contiguous()
         for key, value in model.weights.items()
     }
     config = {**model.config, "test_cfg": dict(model.config.get("test_cfg") or {})}
@@ -59,8 +57,9 @@ def _checksum(weights: dict[str, Tensor]) -> int:
     return checksum
 
 
-def _fits_half(value: Tensor) -> bool:
-    return value.ndim > 1 and value.is_floating_point() and bool(value.half().isfinite().all())
+def _fits_half(key: str, value: Tensor) -> bool:
+    is_matrix = value.ndim > 1 and value.is_floating_point() and not key.startswith("calibration.")
+    return is_matrix and bool(value.half().isfinite().all())
 
 
 def _read_portable(path: Path) -> StoredModel:

@@ -4,6 +4,7 @@ from ..extras import import_training_extra
 
 import_training_extra()
 
+from .backbones.frozen import FrozenEncoders
 from .backbones.swin import SwinEncoder
 from .backbones.timm_encoder import TimmEncoder
 from .detector import EdgeDetector
@@ -18,6 +19,7 @@ from .losses.ods_f import ODSFLoss
 from .losses.rank_sort import RankSortLoss
 from .nms_layer import NMSLayer
 from .rgb_hha import RGBHHADetector
+from .ridge_gate import RidgeGate
 from .sharpener import Sharpener
 from .tta import EdgeTTAModel
 
@@ -31,10 +33,12 @@ __all__ = [
     "EdgeLoss",
     "EdgeTTAModel",
     "FPNEdgeHead",
+    "FrozenEncoders",
     "NMSLayer",
     "ODSFLoss",
     "RGBHHADetector",
     "RankSortLoss",
+    "RidgeGate",
     "Sharpener",
     "SwinEncoder",
     "TimmEncoder",

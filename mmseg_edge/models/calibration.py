@@ -10,6 +10,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from ..prediction.detail import OuterLevels
+
 # The median score becomes the first: black to the eye, yet within the benchmark's thresholds.
 _BACKGROUND, _BRIGHTEST = 0.02, 0.99
 _KNOTS = 5
@@ -26,6 +28,8 @@ class Calibration(nn.Module):
         offset: How much background the curve takes off the edges, as a strength.
         threshold: The strength, after non-maximum suppression, from which a pixel is an edge.
         learned_size: The height and width of the largest training image, or zeros if unknown.
+        outer: With levels of detail, the median score, highest score and threshold of the coarse
+            and of the fine map. All the above are the middle map's.
     """
 
     scores: Tensor
@@ -33,14 +37,16 @@ class Calibration(nn.Module):
     offset: Tensor
     threshold: Tensor
     learned_size: Tensor
+    outer: Tensor | None
 
-    def __init__(self) -> None:
+    def __init__(self, with_detail: bool = False) -> None:
         super().__init__()
         self.register_buffer("scores", torch.linspace(0, 1, _KNOTS))
         self.register_buffer("strengths", torch.linspace(0, 1, _KNOTS))
         self.register_buffer("offset", torch.tensor(0.0))
         self.register_buffer("threshold", torch.tensor(0.5))
         self.register_buffer("learned_size", torch.zeros(2))
+        self.register_buffer("outer", self._summary().repeat(2, 1) if with_detail else None)
 
     def forward(self, scores: Tensor) -> Tensor:
         strength = torch.zeros_like(scores)
@@ -61,7 +67,34 @@ class Calibration(nn.Module):
         self.strengths.copy_(torch.tensor([0, dark / 2, dark, _BRIGHTEST, 1]))
         self.offset.fill_(max(median * (_BRIGHTEST - dark) / (highest - median) - dark, 0))
 
+    def join(self, coarse: "Calibration", fine: "Calibration") -> None:
+        """Take in the calibrations of the outer levels of detail."""
+        self.outer = torch.stack([coarse._summary(), fine._summary()])
+
+    def outer_levels(self) -> OuterLevels:
+        """What `blend` needs."""
+        (median, highest, threshold), dark = self._summary().tolist(), float(self.strengths[2])
+        levels = []
+        for own_median, own_highest, own_threshold in (
+            () if self.outer is None else self.outer.tolist()
+        ):
+            gain = (highest - median) / (own_highest - own_median)
+            # Both thresholds are 0.5 until they are fitted, and the curve's knot is too.
+            bound = max(own_threshold - dark, 1e-3) / max(threshold - dark, 1e-3)
+            levels.append([(gain, median - gain * own_median), (bound, median - bound * median)])
+        return levels
+
+    def _summary(self) -> Tensor:
+        return torch.stack([self.scores[2], self.scores[3], self.threshold])
+
     def complete(self, weights: dict[str, Tensor], prefix: str) -> None:
         """Add what an earlier version's `weights` lack."""
         for name in _LATER_BUFFERS if prefix + "scores" in weights else ():
             weights.setdefault(prefix + name, torch.zeros_like(self.get_buffer(name)))
+
+
+def calibrated_alone(scores: Tensor) -> Tensor:
+    """A training batch's strengths. The detector's own calibration lags thousands of steps."""
+    calibration = Calibration()
+    calibration.fit(scores.cpu().numpy())
+    return calibration.to(scores.device)(scores)

@@ -1,6 +1,6 @@
 """The segmentor: an image in, a calibrated edge map out.
 
-Shapes: B images, each H rows by W columns.
+Shapes: B images, each H rows by W columns. L is 3 with levels of detail, and otherwise 1.
 """
 
 import warnings
@@ -19,17 +19,17 @@ from mmseg.structures import SegDataSample
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ..io.model_files import read_model
 from ..ops import mirror_pad
 from ..prediction import Prediction, Predictor, Sizing, View
 from ..prediction.sizes import shrinkage
+from .backbones.frozen import FrozenEncoders
 from .backbones.swin import SwinEncoder
 from .calibration import Calibration
 from .heads.base import EdgeHead
 from .prediction_settings import complete_test_cfg
 from .ranked_release import convert_ranked_release, is_ranked_release
 from .torch_network import TorchNetwork
-from .weights import check_fit
+from .weights import check_fit, starting_weights
 from .windows import in_windows
 
 
@@ -47,7 +47,9 @@ class EdgeDetector(EncoderDecoder):
             each window, is padded to a multiple of `size_divisor` (32). The image is enlarged by
             `scale`, and `size` is that of `Sizing`. With `flip`, the scores are averaged with those
             of the mirrored image. `calibrate=False` skips the curve, and `nms=False` the NMS layer.
-        weights: "bundled", or a model file of ours, to start training from. mmengine's `load_from`
+            `detail` is from 0 to 1, for a head `with_detail`. `least_offset` raises the
+            calibration's `offset`, which keeps more faint pixels in the thin map.
+        weights: A model's name or file, to start training from. mmengine's `load_from`
             would also be what `--resume` resumes.
         strict_checkpoints: Refuse a checkpoint that does not fit, where mmengine would only warn
             and go on with random layers. Switch it off to fine-tune with another head.
@@ -65,7 +67,8 @@ class EdgeDetector(EncoderDecoder):
         for head in self.modules():
             if isinstance(head, BaseDecodeHead) and not isinstance(head, EdgeHead):
                 raise TypeError(f"EdgeDetector needs an edge head, not {type(head).__name__}")
-        self.calibration = Calibration()
+        self.calibration = Calibration(self.decode_head.with_detail)
+        self.network().traits.threshold_at(self.test_cfg.detail)
         self.weights, self.strict_checkpoints = weights, strict_checkpoints
 
     def init_weights(self) -> None:
@@ -73,7 +76,7 @@ class EdgeDetector(EncoderDecoder):
             self.backbone.weights = None
         super().init_weights()
         if self.weights:
-            load_state_dict(self, read_model(self.weights, config={}).weights)
+            load_state_dict(self, starting_weights(self, self.weights))
 
     def _load_from_state_dict(self, state_dict: dict, prefix: str, *args: Any) -> None:
         if is_ranked_release(state_dict) and isinstance(self.backbone, SwinEncoder):
@@ -96,19 +99,37 @@ class EdgeDetector(EncoderDecoder):
             decode_head = {**decode_head, "in_channels": widths}
         super()._init_decode_head(decode_head)
 
+    def loss(self, inputs: Tensor, data_samples: list[SegDataSample]) -> dict:
+        wholes = [sample.get("surroundings") for sample in data_samples]
+        if not (isinstance(self.backbone, FrozenEncoders) and any(wholes)):
+            return super().loss(inputs, data_samples)
+        if not all(wholes):
+            raise ValueError("use RandomViewCrop in the pipelines of all datasets, or of none")
+        wholes = [(self._normalised(bgr.flip(0)[None])[0], corner) for bgr, corner in wholes]
+        features = self.backbone(inputs, wholes)
+        features = self.neck(features) if self.with_neck else features
+        losses = self._decode_head_forward_train(features, data_samples)
+        if self.with_auxiliary_head:
+            losses |= self._auxiliary_head_forward_train(features, data_samples)
+        return losses
+
     def score_rgb(self, images: Tensor) -> Tensor:
-        """The uncalibrated (B, 1, H, W) probabilities of (B, 3, H, W) RGB images from 0 to 255."""
-        inputs, preprocessor = images.float(), self.data_preprocessor
+        """The uncalibrated (B, L, H, W) probabilities of (B, 3, H, W) RGB images from 0 to 255."""
+        return self.inference(self._normalised(images), [{}])
+
+    def _normalised(self, images: Tensor) -> Tensor:
+        preprocessor = self.data_preprocessor
         if type(preprocessor).forward is not SegDataPreProcessor.forward:
             # A user's own, which expects what the pipelines load.
             batch = {"inputs": list(images.flip(1)), "data_samples": None}
-            return self.inference(preprocessor(batch, False)["inputs"], [{}])
+            return preprocessor(batch, False)["inputs"]
+        inputs = images.to(self.calibration.scores.device).float()
         # The pipelines load BGR. mmseg's versions differ in what they call its conversion.
         if not any(vars(preprocessor).get(f"{each}channel_conversion") for each in ("", "_")):
             inputs = inputs.flip(1)
         if hasattr(preprocessor, "mean"):
             inputs = (inputs - preprocessor.mean) / preprocessor.std
-        return self.inference(inputs, [{}])
+        return inputs
 
     @property
     def applies_nms(self) -> bool:
@@ -161,9 +182,9 @@ class EdgeDetector(EncoderDecoder):
         photos = [image.flip(0).permute(1, 2, 0).cpu().numpy() for image in data["inputs"]]
         shapes = {photo.shape[:2] for photo in photos}
         if any(_was_moved(sample, shapes) for sample in samples):
-            scores = [torch.from_numpy(network.score(photo[None])) for photo in photos]
+            scores = [torch.from_numpy(network.score(photo[None])[0]) for photo in photos]
             return [_as_given(network, *each) for each in zip(scores, samples, strict=True)]
-        predictor = Predictor(network, Sizing(self.test_cfg.size, scales))
+        predictor = Predictor(network, Sizing(self.test_cfg.size, scales), self.test_cfg.detail)
         least = min(shrinkage(each, network.traits) for each in shapes)
         if self.test_cfg.size == "auto" and least < 1:
             warnings.warn(
@@ -177,7 +198,7 @@ class EdgeDetector(EncoderDecoder):
     def postprocess_result(
         self, seg_logits: Tensor, data_samples: list[SegDataSample] | None = None
     ) -> list[SegDataSample]:
-        """Finish the (B, 1, H, W) probabilities, which mmseg's signature calls logits."""
+        """Finish the (B, L, H, W) probabilities, which mmseg's signature calls logits."""
         network, samples = self.network(), data_samples or [SegDataSample() for _ in seg_logits]
         return [
             self.finished(_as_given(network, scores, sample), sample)
@@ -188,7 +209,7 @@ class EdgeDetector(EncoderDecoder):
         """Store a prediction's maps in its sample."""
         soft, thin = prediction.soft(), prediction.thin()
         sample.edge_is_thin = self.applies_nms
-        sample.edge_threshold = prediction.network.traits.threshold
+        sample.edge_threshold = prediction.threshold
         maps = {
             "pred_soft_map": soft,
             "pred_edge_map": thin if self.applies_nms else soft,
@@ -217,13 +238,14 @@ def _was_moved(sample: SegDataSample, shapes: set[tuple[int, ...]]) -> bool:
 
 
 def _as_given(network: TorchNetwork, scores: Tensor, sample: SegDataSample) -> Prediction:
-    """From the (1, H, W) scores of an image that its pipeline padded, flipped or resized."""
+    """From the (L, H, W) or (H, W) scores of an image that its pipeline has changed."""
     meta = sample.metainfo
     padding = meta.get("img_padding_size", meta.get("padding_size", ()))
     scores = pad(scores.detach(), [-side for side in padding])
     if meta.get("flip"):
-        dims = {"horizontal": [2], "vertical": [1], "diagonal": [1, 2]}
+        dims = {"horizontal": [-1], "vertical": [-2], "diagonal": [-2, -1]}
         scores = scores.flip(dims[meta["flip_direction"]])
-    height, width = meta.get("ori_shape", scores.shape[1:])[:2]
-    view = View(scores[0].float().cpu().numpy(), network.traits.curve)
-    return Prediction(network, [view], (height, width))
+    height, width = meta.get("ori_shape", scores.shape[-2:])[:2]
+    scores = scores.squeeze(0) if scores.ndim == 3 else scores
+    view = View(scores.float().cpu().numpy(), network.traits)
+    return Prediction(network, [view], (height, width), detail=network.detector.test_cfg.detail)

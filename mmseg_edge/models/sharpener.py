@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..ops import edge_nms
-from .calibration import Calibration
+from .calibration import calibrated_alone
 from .losses.labels import BatchLabels
 
 # Fainter ridges are noise, and would take the matches of the edges beside them.
@@ -36,6 +36,8 @@ class Sharpener(nn.Module):
             gaps in its lines. Training does not depend on it.
         tolerance: How many pixels a label may be from the ridge that it is matched with.
     """
+
+    soft_only = False
 
     def __init__(self, channels: int = 16, share: float = 0.8, tolerance: float = 4.3) -> None:
         super().__init__()
@@ -65,7 +67,7 @@ class Sharpener(nn.Module):
         # Prediction does not need numba, and should not wait for it.
         from ..benchmark.certainty import matched_certainty
 
-        strength = _calibrated(scores.detach())
+        strength = calibrated_alone(scores.detach())
         counted = ~labels.ignore
         ridges = (edge_nms((strength - _FAINTEST_RIDGE).clamp(min=0)) > 0) & counted
         max_dist = self.tolerance / math.hypot(*labels.size)
@@ -77,10 +79,3 @@ class Sharpener(nn.Module):
         return binary_cross_entropy_with_logits(
             self.layers(strength).float(), target, counted.to(strength)
         )
-
-
-def _calibrated(scores: Tensor) -> Tensor:
-    """The detector's own calibration lags thousands of steps behind, so each batch fits one."""
-    calibration = Calibration()
-    calibration.fit(scores.cpu().numpy())
-    return calibration.to(scores.device)(scores)

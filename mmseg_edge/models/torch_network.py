@@ -36,7 +36,7 @@ class TorchNetwork:
     def _run(self, step: Any, values: np.ndarray) -> Map:
         with self._turn, torch.no_grad():
             outcome = step(torch.tensor(np.ascontiguousarray(values)).to(self._device))
-            return outcome[:, 0].float().cpu().numpy()
+            return outcome.squeeze(1).float().cpu().numpy()
 
 
 def _traits(detector: "EdgeDetector") -> Traits:
@@ -45,17 +45,21 @@ def _traits(detector: "EdgeDetector") -> Traits:
     }
     settings, head = detector.test_cfg, detector.decode_head
     sharpens = head.sharpener is not None
+    thins_sharpened = not (sharpens and head.sharpener.soft_only)
     suppression: dict[str, Any] = {}
     if detector.applies_nms:
         suppression = {"nms_radius": head.nms.radius, "nms_smooths": head.nms.as_scorer}
-    elif settings.calibrate and not sharpens:
-        suppression = {"nms_offset": fitted["offset"]}
+    elif settings.calibrate and not (sharpens and thins_sharpened):
+        suppression = {"nms_offset": max(fitted["offset"], settings.least_offset)}
     return Traits(
         scale=settings.scale,
         size=settings.size,
         learned_size=[round(side) for side in fitted["learned_size"]],
         curve=(fitted["scores"], fitted["strengths"]) if settings.calibrate else IDENTITY,
         threshold=fitted["threshold"],
+        outer_levels=detector.calibration.outer_levels(),
+        outer_thresholds=[threshold for *_, threshold in fitted.get("outer", ())],
         sharpens=sharpens,
+        thins_sharpened=thins_sharpened,
         **suppression,
     )

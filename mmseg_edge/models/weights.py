@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import timm
 from mmengine.logging import print_log
 from torch import Tensor, nn
 
 from ..io import decoding, naming
+from ..io.model_files import read_model
+from ..paths import BUNDLED, PICO
+from ..prediction.detail import LEVELS
+
+_PICO_HEAD = 32
 
 
 def read_weights(source: str) -> dict[str, Tensor]:
@@ -18,6 +24,19 @@ def read_weights(source: str) -> dict[str, Tensor]:
     if source in timm.list_pretrained() or source in timm.list_models():
         return timm.create_model(source, pretrained=True).state_dict()
     raise FileNotFoundError(f"the weights {source!r} are neither a file nor a name that timm knows")
+
+
+def starting_weights(detector: Any, model: str) -> dict[str, Tensor]:
+    """The weights of a model's name or file, for a detector to go on learning from."""
+    if model == BUNDLED and detector.decode_head.channels == _PICO_HEAD:
+        # In a stored run with that head, the name means the weights that it had in version 0.1.0.
+        model = PICO
+    weights = read_model(model, config={}).weights
+    if not detector.decode_head.with_detail and weights.pop("calibration.outer", None) is not None:
+        # Levels that get no labels would drift, so only the middle one is kept.
+        for key in "decode_head.conv_seg.weight", "decode_head.conv_seg.bias":
+            weights[key] = weights[key].chunk(len(LEVELS))[1]
+    return weights
 
 
 def check_fit(module: nn.Module, weights: Mapping[str, Tensor]) -> None:

@@ -1,6 +1,6 @@
 """Scoring an image in overlapping windows, with no loop that would fix an exported graph's size.
 
-Shapes: B images of C channels, each H rows by W columns.
+Shapes: B images of C channels, each H rows by W columns, and L maps of each.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,7 +14,7 @@ _PIXELS_AT_ONCE = 500_000
 def in_windows(
     score: Callable[[Tensor], Tensor], images: Tensor, window: Sequence[int], stride: Sequence[int]
 ) -> Tensor:
-    """The mean (B, 1, H, W) scores of mmseg's sliding windows, for images of at least a window."""
+    """The mean (B, L, H, W) scores of mmseg's sliding windows, for images of at least a window."""
     _, channels, height, width = images.shape
     rows = _covered(height, window[0], stride[0]).to(images.device)
     columns = _covered(width, window[1], stride[1]).to(images.device)
@@ -26,8 +26,9 @@ def in_windows(
     else:
         at_once = max(_PIXELS_AT_ONCE // (window[0] * window[1]), 1)
         scores = torch.cat([score(each) for each in windows.split(at_once)])
-    scores = scores.reshape(-1, grid[0], grid[2], *window).permute(0, 1, 3, 2, 4)
-    scores = scores.reshape(-1, 1, grid[0] * grid[1], grid[2] * grid[3])
+    maps = scores.shape[1]
+    scores = scores.reshape(-1, grid[0], grid[2], maps, *window).permute(0, 3, 1, 4, 2, 5)
+    scores = scores.reshape(-1, maps, grid[0] * grid[1], grid[2] * grid[3])
     return _averaged(_averaged(scores, rows, height).transpose(2, 3), columns, width).transpose(
         2, 3
     )
@@ -43,7 +44,7 @@ def _covered(size: int, window: int, stride: int) -> Tensor:
 def _averaged(scores: Tensor, pixels: Tensor, size: int) -> Tensor:
     """Bring the windows' rows back to the `size` rows that they came from."""
     index = pixels.reshape(-1, 1).expand_as(scores)
-    blank = scores.new_zeros(scores.shape[0], 1, size, scores.shape[3])
+    blank = scores.new_zeros(scores.shape[0], scores.shape[1], size, scores.shape[3])
     return blank.scatter_add(2, index, scores) / blank.scatter_add(
         2, index, torch.ones_like(scores)
     )

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..ridges import Map
+from .detail import DEFAULT_DETAIL, LEVELS, OuterLevels, check_detail
 
 Photo = NDArray[np.uint8]
 Curve = tuple[Sequence[float], Sequence[float]]
@@ -27,7 +28,10 @@ class Traits:
         learned_size: The height and width of its largest training image, or zeros if unknown.
         curve: The scores at its calibration's knots, and the strengths that they become.
         threshold: The strength from which a pixel of the thin map is an edge.
+        outer_levels: How its coarse and fine maps join the middle one, if it has levels of detail.
+        outer_thresholds: Their thresholds.
         sharpens: Whether it has a sharpener.
+        thins_sharpened: Whether the thin map is made from the sharpener's, or from the broad one.
         nms_radius: This and the next two are the settings of `thin_out`.
     """
 
@@ -36,10 +40,23 @@ class Traits:
     learned_size: Sequence[int] = (0, 0)
     curve: Curve = IDENTITY
     threshold: float = 0.5
+    outer_levels: OuterLevels = ()
+    outer_thresholds: Sequence[float] = ()
     sharpens: bool = False
+    thins_sharpened: bool = True
     nms_radius: int = 1
     nms_smooths: bool = True
     nms_offset: float = 0.0
+
+    def threshold_at(self, detail: float) -> float:
+        """The threshold at a detail that the model can draw."""
+        check_detail(detail)
+        if detail == DEFAULT_DETAIL:
+            return self.threshold
+        if not self.outer_thresholds:
+            raise ValueError(f"this model has no levels of detail, so it cannot draw {detail}")
+        coarse, fine = self.outer_thresholds
+        return float(np.interp(detail, LEVELS, [coarse, self.threshold, fine]))
 
 
 class Network(Protocol):
@@ -53,7 +70,10 @@ class Network(Protocol):
     batch_pixels: int
 
     def score(self, photos: Photo) -> Map:
-        """The uncalibrated (B, H, W) scores of (B, H, W, 3) RGB photos, at the size given."""
+        """The uncalibrated (B, H, W) scores of (B, H, W, 3) RGB photos, at the size given.
+
+        With levels of detail they are (B, 3, H, W).
+        """
 
     def sharpen(self, strengths: Map) -> Map:
         """Redraw calibrated (B, H, W) maps in fine lines. Only called if `traits.sharpens`."""

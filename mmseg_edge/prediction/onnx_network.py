@@ -6,6 +6,7 @@ learned steps, which lie between these tensors.
 
 import json
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,15 @@ import numpy as np
 import onnxruntime
 
 from ..io import decoding, naming
-from ..paths import BUNDLED, bundled_model
+from ..paths import BUNDLED, packaged
 from ..ridges import Map
 from ..threads import core_count
 from .network import Photo, Traits
 
 FORMAT_VERSION, KEY = 1, "mmseg-edge"
-PHOTO, VIEW, SCORES, STRENGTH, SHARPENED = "image", "view", "scores", "strength", "sharpened"
+PHOTO, DETAIL = "image", "detail"
+VIEW, SCORES, STRENGTH, SHARPENED = "view", "scores", "strength", "sharpened"
+SHARPENER_SUFFIX = ".sharpener.onnx"
 _GPU_PROVIDERS: dict[str, dict[str, Any]] = {
     # Photos differ in size, and TF32 would be too coarse for scores that all lie near 0.5.
     "CUDAExecutionProvider": {"cudnn_conv_algo_search": "HEURISTIC", "use_tf32": 0},
@@ -39,7 +42,7 @@ class OnnxNetwork:
         self._providers = _providers(device)
         if source == BUNDLED:
             # It is cut already, which saves importing the library that cuts.
-            self._scorer = self._session(bundled_model(".onnx").read_bytes())
+            self._scorer = self._session(packaged(BUNDLED, ".onnx").read_bytes())
             self.traits = _traits(self._scorer.get_modelmeta().custom_metadata_map)
         else:
             contents = Path(source).expanduser().read_bytes()
@@ -53,6 +56,11 @@ class OnnxNetwork:
 
     def sharpen(self, strengths: Map) -> Map:
         return np.stack([_run(self._sharpener, each[None, None])[0, 0] for each in strengths])
+
+    @cached_property
+    def _sharpener(self) -> Any:
+        """The bundled model's, which its thin maps do not need. Any other is cut from its file."""
+        return self._session(packaged(BUNDLED, SHARPENER_SUFFIX).read_bytes())
 
     def _cut(self, contents: bytes) -> None:
         import onnx.utils

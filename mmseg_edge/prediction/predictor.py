@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..threads import core_count, in_threads
+from .detail import DEFAULT_DETAIL
 from .maps import Prediction, View
 from .network import Network, Photo
 from .resizing import resize_photo, shrink_photo
@@ -29,6 +30,10 @@ class Predictor:
 
     network: Network
     sizing: Sizing
+    detail: float = DEFAULT_DETAIL
+
+    def __post_init__(self) -> None:
+        self.network.traits.threshold_at(self.detail)
 
     def predict(self, photos: Sequence[Photo]) -> list[Prediction]:
         """Score (H, W, 3) RGB photos of one size as one batch."""
@@ -42,9 +47,10 @@ class Predictor:
         return [
             Prediction(
                 self.network,
-                [View(each, traits.curve) for each in scores],
+                [View(each, traits) for each in scores],
                 shape,
                 (plan.working, photo) if plan.working != shape else None,
+                self.detail,
             )
             for photo, *scores in zip(photos, *by_view, strict=True)
         ]

@@ -12,15 +12,17 @@ TILE, OVERLAP = 1024, 128
 
 
 def in_tiles(function: Callable[[NDArray], Map], images: NDArray) -> Map:
-    """Apply a function from (B, H, W, ...) to (B, H, W), with no more memory than a tile takes."""
-    batch, height, width = images.shape[:3]
+    """Apply a function from (B, H, W, ...) to (B, ..., H, W), in the memory that a tile takes."""
+    height, width = images.shape[1:3]
     if height * width <= TILE**2:
         return function(images)
-    result = np.zeros((batch, height, width), np.float32)
+    result = np.zeros(0, np.float32)
     for rows, row_weights in _spans(height):
         for columns, column_weights in _spans(width):
             tile = function(images[:, rows, columns])
-            result[:, rows, columns] += tile * np.outer(row_weights, column_weights)
+            if not result.size:
+                result = np.zeros((*tile.shape[:-2], height, width), np.float32)
+            result[..., rows, columns] += tile * np.outer(row_weights, column_weights)
     return result
 
 

@@ -10,8 +10,9 @@ from mmseg.structures import SegDataSample
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
+from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.benchmark.certainty import matched_certainty
-from mmseg_edge.models import Sharpener
+from mmseg_edge.models import RidgeGate, Sharpener
 from mmseg_edge.models.losses.labels import BatchLabels
 from mmseg_edge.ops import edge_nms
 
@@ -84,3 +85,32 @@ def test_views_are_averaged_first_then_sharpened_once_then_suppressed():
 def test_bad_settings_are_refused(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         Sharpener(**setting)
+
+
+def test_a_gate_learns_to_keep_crests_and_dim_flanks_with_no_labels():
+    grid = torch.stack(torch.meshgrid(torch.arange(48.0), torch.arange(48.0), indexing="ij"), 2)
+
+    def ring(centre):
+        from_crest = ((grid - centre).norm(dim=2) - 15).abs()
+        return from_crest, 0.9 * torch.exp(-(from_crest**2) / 8)[None, None]
+
+    gate = RidgeGate(channels=8, share=1)
+    optimizer = torch.optim.Adam(gate.parameters(), lr=0.02)
+    for centre in 20 + 8 * torch.rand(100, 2):
+        optimizer.zero_grad()
+        gate.loss(ring(centre)[1], None).backward()
+        optimizer.step()
+    from_crest, broad = ring(torch.tensor([23.3, 24.1]))
+    is_bright = gate.eval()(broad)[0, 0] > 0.4
+    assert (broad > 0.4).sum() > 400
+    assert 70 < is_bright.sum() < 130
+    assert from_crest[is_bright].max() < 1.2
+
+
+def test_a_gate_leaves_the_thin_map_as_it_was():
+    plain, model = build(), build(sharpener={"type": "RidgeGate"})
+    model.load_state_dict(model.state_dict() | plain.state_dict())
+    image = np.random.randint(256, size=(40, 50, 3), dtype=np.uint8)
+    ours, theirs = (EdgeInferencer(each, "cpu") for each in (model, plain))
+    np.testing.assert_array_equal(ours(image), theirs(image))
+    assert (ours(image, soft=True) < theirs(image, soft=True)).all()

@@ -24,6 +24,8 @@ class TimmEncoder(BaseModule):
         weights: A timm name, such as "resnet18.a1_in1k", or a file. None starts from random ones.
         out_indices: Which of timm's feature levels to return; timm's choice by default.
         norm_eval: Keep BatchNorm's statistics fixed in training.
+        freeze_depthwise: Leave the depthwise convolutions as they are. On a CPU, their gradients
+            take a third of a ConvNeXt's step.
         **kwargs: Passed to `timm.create_model`.
     """
 
@@ -33,6 +35,7 @@ class TimmEncoder(BaseModule):
         weights: str | None = None,
         out_indices: Sequence[int] | None = None,
         norm_eval: bool = False,
+        freeze_depthwise: bool = False,
         init_cfg: None = None,
         **kwargs: Any,
     ) -> None:
@@ -53,6 +56,9 @@ class TimmEncoder(BaseModule):
         model: Any = timm.create_model(model_name, features_only=True, **(options | kwargs))
         self.model = model
         self.out_channels = model.feature_info.channels()
+        for layer in model.modules() if freeze_depthwise else ():
+            if isinstance(layer, nn.Conv2d) and layer.groups == layer.in_channels > 1:
+                layer.requires_grad_(False)
 
     def init_weights(self) -> None:
         if self.weights is None:

@@ -14,7 +14,9 @@ from mmseg.structures import SegDataSample
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
+from ...prediction.detail import DEFAULT_DETAIL, LEVELS
 from ..losses.base import check_loss
+from ..losses.imitation import imitation_loss
 from ..losses.labels import BatchLabels, Output
 
 Losses = dict | Sequence[dict] | None
@@ -29,12 +31,18 @@ class EdgeHead(BaseDecodeHead):
         in_channels: The widths of the backbone's levels, finest first.
         loss_decode: The loss, or list of losses, on the output and on each side output.
         level_weights: A factor on those for the output, then for each side output, finest first.
-        sharpener: A `Sharpener`. The detector applies it after all averaging, before `nms`.
+        sharpener: A `Sharpener` or `RidgeGate`, which runs after all averaging, before `nms`.
         nms: An `NMSLayer`. The detector applies it last, so its predictions are thin.
         loss_after_nms: The loss, or list of losses, on that layer's output.
+        with_detail: Give three channels: coarse, middle and fine edges. Each learns from the
+            datasets whose `details` name it.
+        detail_weights: A factor on the labels' losses at each of those.
+        taught_weight: The weight of the cross-entropy with a teacher's maps.
         sigmoid_before_resize: Enlarge probabilities, as RankED does, and not logits.
         **kwargs: Those of mmseg's `BaseDecodeHead`.
     """
+
+    can_have_detail = False
 
     def __init__(
         self,
@@ -45,6 +53,9 @@ class EdgeHead(BaseDecodeHead):
         nms: dict | None = None,
         loss_after_nms: Losses = None,
         sigmoid_before_resize: bool = True,
+        with_detail: bool = False,
+        detail_weights: Sequence[float] = (1.0, 1.0, 1.0),
+        taught_weight: float = 50.0,
         **kwargs: Any,
     ) -> None:
         kwargs.setdefault("in_index", list(range(len(in_channels))))
@@ -62,6 +73,10 @@ class EdgeHead(BaseDecodeHead):
                 in_channels=in_channels, loss_decode=_as_list(loss_decode), **binary, **kwargs
             )
         self.sigmoid_before_resize = sigmoid_before_resize
+        self.with_detail, self.taught_weight = with_detail, taught_weight
+        self.detail_weights = dict(zip(LEVELS, detail_weights, strict=True))
+        if with_detail and not self.can_have_detail:
+            raise ValueError(f"{type(self).__name__} has no levels of detail; FPNEdgeHead has")
         self.level_weights = [1.0] * self.levels if level_weights is None else list(level_weights)
         if nms is True or sharpener is True:
             raise ValueError(
@@ -82,17 +97,36 @@ class EdgeHead(BaseDecodeHead):
         return [self(inputs)]
 
     def predict_by_feat(self, seg_logits: Tensor, batch_img_metas: list[dict]) -> Tensor:
-        """Return (B, 1, H, W) probabilities, uncalibrated and before the NMS layer."""
+        """Return each channel's probabilities, uncalibrated and before the NMS layer."""
         return self._probabilities(seg_logits, batch_img_metas[0]["img_shape"])
 
     def loss(
         self, inputs: Sequence[Tensor], batch_data_samples: list[SegDataSample], train_cfg: Any
     ) -> dict[str, Tensor]:
-        labels = BatchLabels(batch_data_samples, self.ignore_index)
+        samples, levels = batch_data_samples, self.forward_levels(inputs)
         losses: dict[str, Any] = defaultdict(int)
-        for name, value in self._loss_terms(self.forward_levels(inputs), labels):
-            losses[name] += value
+        for channel, detail in enumerate(LEVELS if self.with_detail else [DEFAULT_DETAIL]):
+            if chosen := [at for at, each in enumerate(samples) if self._teaches(each, detail)]:
+                labels = BatchLabels([samples[at] for at in chosen], self.ignore_index, detail)
+                rows = chosen if len(chosen) < len(samples) else slice(None)
+                own = [each[rows, channel, None] for each in levels]
+                for name, value in self._loss_terms(own, labels):
+                    losses[name] += self.detail_weights[detail] * value * len(chosen) / len(samples)
+        if chosen := [at for at, each in enumerate(samples) if "gt_taught" in each]:
+            labels = BatchLabels([samples[at] for at in chosen], self.ignore_index)
+            cost = imitation_loss(self._resize(levels[0][chosen, :], labels.size), labels)
+            losses["loss_taught"] = self.taught_weight * cost * len(chosen) / len(samples)
+        if self.sharpener is not None:
+            labels = BatchLabels(samples, self.ignore_index)
+            middle = levels[0].detach()[:, int(self.with_detail), None]
+            scores = self._probabilities(middle, labels.size)
+            losses["loss_sharpener"] = self.sharpener.loss(scores, labels)
         return dict(losses)
+
+    def _teaches(self, sample: SegDataSample, detail: float) -> bool:
+        """Whether a sample has labels for a level. A head without levels takes any labels."""
+        is_for_it = not self.with_detail or detail in sample.get("details", [DEFAULT_DETAIL])
+        return is_for_it and "gt_taught" not in sample
 
     def _loss_terms(
         self, levels: list[Tensor], labels: BatchLabels
@@ -102,8 +136,6 @@ class EdgeHead(BaseDecodeHead):
             for loss in self.loss_decode:
                 prefix = "side." if level else ""
                 yield prefix + loss.loss_name, weight * labels.cost(loss, output)
-        if self.sharpener is not None:
-            yield "loss_sharpener", self.sharpener.loss(outputs[0].probabilities(), labels)
         if self.nms is not None and self.loss_after_nms:
             nms = self.nms
             thin_edges = nms(outputs[0].probabilities())

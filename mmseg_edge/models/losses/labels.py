@@ -13,6 +13,7 @@ from mmseg.structures import SegDataSample
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ...prediction.detail import DEFAULT_DETAIL
 from .base import EdgeLoss
 
 
@@ -26,13 +27,19 @@ class Output(NamedTuple):
 class BatchLabels:
     """A training batch's labels."""
 
-    def __init__(self, samples: Sequence[SegDataSample], ignore_index: int) -> None:
-        if "gt_edge_map" not in samples[0]:
+    def __init__(
+        self, samples: Sequence[SegDataSample], ignore_index: int, detail: float = DEFAULT_DETAIL
+    ) -> None:
+        if not all("gt_edge_map" in sample for sample in samples):
             raise ValueError("there is no training target: add CertaintyMap to the pipeline")
         self.samples, self.ignore_index = samples, ignore_index
         self.certainty = torch.stack([sample.gt_edge_map.data for sample in samples])
         self.ignore = self.certainty == ignore_index
         self.size = self.certainty.shape[2:]
+        if detail != DEFAULT_DETAIL and all("gt_annotations" in sample for sample in samples):
+            chosen = [sample.extremes[detail > DEFAULT_DETAIL] for sample in samples]
+            drawn = torch.stack([maps[k] for maps, k in zip(self.annotations, chosen, strict=True)])
+            self.certainty *= drawn[:, None] | self.ignore
 
     @cached_property
     def annotations(self) -> list[Tensor]:

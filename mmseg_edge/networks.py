@@ -6,27 +6,28 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..extras import has_training_extra
-from ..paths import BUNDLED
-from ..prediction import Network
+from .extras import has_training_extra
+from .paths import BUNDLED, model_path
+from .prediction import Network
 
 # NVIDIA's driver, AMD's, and either's under Windows' Linux.
 _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 
 
 def open_network(model: Any, device: Any = None, config: str | Path | None = None) -> Network:
-    """The network of "bundled", of a model file, or of a built detector, which is copied."""
+    """The network of a model's name or file, or of a built detector, which is copied."""
     device = str(device) if device is not None else None
     is_onnx = isinstance(model, str | Path) and Path(model).suffix.lower() == ".onnx"
     if is_onnx and config:
         raise ValueError("an .onnx file holds its whole model, and takes no config")
     if is_onnx or (model == BUNDLED and not config and not _pytorch_has_gpu(device)):
-        from ..prediction.onnx_network import OnnxNetwork
+        from .prediction.onnx_network import OnnxNetwork
 
         return OnnxNetwork(model, device)
-    if isinstance(model, str | Path) and model != BUNDLED and not Path(model).expanduser().exists():
-        raise FileNotFoundError(f"the model {model} is neither {BUNDLED!r} nor a file")
-    from .loading import torch_network
+    if isinstance(model, str | Path):
+        # Before the seconds that PyTorch takes to import.
+        model_path(model)
+    from .models.loading import torch_network
 
     return torch_network(model, device, config)
 

@@ -8,10 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..extras import import_training_extra
-
-import_training_extra()
-
 import timm
 import torch
 from mmengine.config import Config, ConfigDict
@@ -25,12 +21,13 @@ from torch.nn.modules.module import register_module_parameter_registration_hook
 from ..io import decoding, naming
 from ..io.model_files import StoredModel, read_model
 from ..io.pipelines import with_own_scale
-from ..models import EdgeDetector
-from ..models.torch_network import TorchNetwork
+from .detector import EdgeDetector
+from .torch_network import TorchNetwork
 
 KNOWN_TYPES = {
     *("EdgeDetector", "SegDataPreProcessor", "SwinEncoder", "TimmEncoder", "NMSLayer"),
     *("AFPN", "FPNEdgeHead", "HED", "UPerEdgeHead", "Sharpener", "RankSortLoss"),
+    *("FrozenEncoders", "DINOv2", "Hiera", "RidgeGate"),
     *("BN", "SyncBN", "GN", "LN", "GELU", "LeakyReLU", "ReLU", "SiLU"),
 }
 MAX_PARAMETERS = 1_000_000_000
