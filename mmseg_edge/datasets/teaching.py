@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 from mmcv.transforms import BaseTransform
 from mmengine.dist import barrier, get_rank, get_world_size
+from mmengine.logging import print_log
 from mmseg.registry import DATASETS, TRANSFORMS
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
@@ -89,10 +90,13 @@ class TaughtDataset(EdgeDataset):
         infos = super().load_data_list()
         own = infos[get_rank() :: get_world_size()]
         if missing := [each for each in own if not each["lesson"].exists()]:
+            print_log(
+                f"{self.teacher} labels {len(missing)} photos, into {self.cache_dir}", "current"
+            )
             network = open_network(self.teacher)
             if self.feature_cache is not None and isinstance(network, TorchNetwork):
                 use_cache(network.detector, FeatureCache(**self.feature_cache))
-            for each in tqdm(missing, f"{self.teacher} labels the photos", disable=None):
+            for each in tqdm(missing, unit="photo", disable=None):
                 np.save(file := io.BytesIO(), self._lesson(network, Path(each["img_path"])))
                 write_whole(each["lesson"], file.getvalue(), durable=True)
         barrier()

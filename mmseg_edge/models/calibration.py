@@ -71,18 +71,21 @@ class Calibration(nn.Module):
         """Take in the calibrations of the outer levels of detail."""
         self.outer = torch.stack([coarse._summary(), fine._summary()])
 
-    def outer_levels(self) -> OuterLevels:
-        """What `blend` needs."""
+    def outer_levels(self) -> tuple[OuterLevels, list[float]]:
+        """What `blend` needs, and the thresholds of its coarse and its fine map."""
         (median, highest, threshold), dark = self._summary().tolist(), float(self.strengths[2])
-        levels = []
-        for own_median, own_highest, own_threshold in (
-            () if self.outer is None else self.outer.tolist()
-        ):
-            gain = (highest - median) / (own_highest - own_median)
-            # Both thresholds are 0.5 until they are fitted, and the curve's knot is too.
-            bound = max(own_threshold - dark, 1e-3) / max(threshold - dark, 1e-3)
-            levels.append([(gain, median - gain * own_median), (bound, median - bound * median)])
-        return levels
+        levels, thresholds = [], []
+        for black, white, own in () if self.outer is None else self.outer.tolist():
+            if not levels and own > threshold:
+                # The coarse map should look sparser too: raise its black until the thresholds meet.
+                own_span, span = (max(_BRIGHTEST - each, 0.1) for each in (own, threshold))
+                black = white - (white - black) * own_span / span
+                own = threshold
+            gain = (highest - median) / (white - black)
+            bound = max(own - dark, 1e-3) / max(threshold - dark, 1e-3)
+            levels.append([(gain, median - gain * black), (bound, median - bound * median)])
+            thresholds.append(own)
+        return levels, thresholds
 
     def _summary(self) -> Tensor:
         return torch.stack([self.scores[2], self.scores[3], self.threshold])

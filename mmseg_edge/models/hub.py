@@ -1,6 +1,7 @@
 """Weights that others publish, from the model hub or from a folder of the user's."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,32 +22,31 @@ class Published(NamedTuple):
     revision: str
     sha256: str
 
-    def __repr__(self) -> str:
-        return f"Published(repository={self.repository!r}, revision={self.revision!r})"
-
 
 def read_published(source: Published) -> dict[str, Tensor]:
     """Read the weights from $MMSEG_EDGE_ENCODERS if that is set, or download them once."""
     if folder := os.environ.get(FOLDER_VARIABLE):
         path = Path(folder).expanduser() / source.repository / _FILE
         if not path.is_file():
-            raise FileNotFoundError(f"{path} is missing. {_how_to_fetch(source)}")
+            raise FileNotFoundError(f"{path} is missing")
         # Other weights of the same shapes would give wrong edges and no error.
         if source_mark(path) != source.sha256:
-            raise ValueError(f"{path} is not the published file. {_how_to_fetch(source)}")
+            raise OSError(f"{path} is not the published file")
     else:
         try:
             path = Path(hf_hub_download(source.repository, _FILE, revision=source.revision))
-        except OSError as error:
-            raise ConnectionError(
-                f"{source.repository} cannot be downloaded. {_how_to_fetch(source)}"
-            ) from error
+        except Exception as error:
+            # The hub's client raises its own HTTP library's errors too.
+            cause = f"{source.repository} cannot be downloaded ({type(error).__name__})"
+            raise ConnectionError(cause) from error
     with naming(path), decoding():
         return load_file(path)
 
 
-def _how_to_fetch(source: Published) -> str:
-    return (
-        f"Fetch https://huggingface.co/{source.repository}/resolve/{source.revision}/{_FILE}, "
-        f"save it as FOLDER/{source.repository}/{_FILE}, and set {FOLDER_VARIABLE}=FOLDER"
-    )
+def how_to_fetch(sources: Iterable[Published]) -> str:
+    """What someone with no network must do."""
+    lines = [f"To work offline, set {FOLDER_VARIABLE} to a folder with these files in it:"]
+    for repository, revision, _ in dict.fromkeys(sources):
+        address = f"https://huggingface.co/{repository}/resolve/{revision}/{_FILE}"
+        lines.append(f"  {repository}/{_FILE}, from {address}")
+    return "\n".join(lines)

@@ -51,14 +51,15 @@ def _traits(detector: "EdgeDetector") -> Traits:
         suppression = {"nms_radius": head.nms.radius, "nms_smooths": head.nms.as_scorer}
     elif settings.calibrate and not (sharpens and thins_sharpened):
         suppression = {"nms_offset": max(fitted["offset"], settings.least_offset)}
+    outer_levels, outer_thresholds = detector.calibration.outer_levels()
     return Traits(
         scale=settings.scale,
         size=settings.size,
         learned_size=[round(side) for side in fitted["learned_size"]],
         curve=(fitted["scores"], fitted["strengths"]) if settings.calibrate else IDENTITY,
         threshold=fitted["threshold"],
-        outer_levels=detector.calibration.outer_levels(),
-        outer_thresholds=[threshold for *_, threshold in fitted.get("outer", ())],
+        outer_levels=outer_levels,
+        outer_thresholds=outer_thresholds,
         sharpens=sharpens,
         thins_sharpened=thins_sharpened,
         **suppression,

@@ -1,6 +1,7 @@
 """Frozen encoders, against Transformers' implementations of the same published files."""
 
 import copy
+import hashlib
 
 import pytest
 import torch
@@ -10,7 +11,7 @@ from torch.nn.functional import interpolate
 
 from mmseg_edge.models import FrozenEncoders, hub
 from mmseg_edge.models.backbones.feature_cache import FeatureCache
-from mmseg_edge.models.backbones.foundation import DINOv2, Hiera, frozen_layers
+from mmseg_edge.models.backbones.foundation import Hiera
 
 HIERA = {"type": "Hiera", "scale": 2}
 DINO = {"type": "DINOv2", "size": "small", "blocks": (0,)}
@@ -104,28 +105,30 @@ def test_a_full_cache_stays_within_its_budget_and_still_gives_features(tmp_path)
 def test_encoders_come_from_a_folder_and_offline_the_message_says_what_to_fetch(
     tmp_path, monkeypatch
 ):
-    encoder, asked = DINOv2("small", blocks=(0,)), []
+    backbone, asked = FrozenEncoders([DINO, HIERA]), []
+    first, second = (each.published for each in backbone.encoders)
 
     def offline(*args, **kwargs):
         asked.append(kwargs["revision"])
         raise LocalEntryNotFoundError("offline")
 
-    def load():
-        return frozen_layers.__wrapped__(encoder, True, torch.device("cpu"), torch.float32)
+    def refuses(cause):
+        addresses = (
+            f"huggingface.co/{each.repository}/resolve/{each.revision}/" for each in (first, second)
+        )
+        with pytest.raises(OSError, match="(?s)" + ".*".join([cause, *addresses])):
+            backbone(torch.zeros(1, 3, 32, 32))
 
     monkeypatch.setattr(hub, "hf_hub_download", offline)
-    address = f"huggingface.co/{encoder.published.repository}/resolve/[0-9a-f]{{40}}/model"
-    with pytest.raises(ConnectionError, match=address):
-        load()
+    refuses("cannot be downloaded")
     monkeypatch.setenv("MMSEG_EDGE_ENCODERS", str(tmp_path))
-    with pytest.raises(FileNotFoundError, match=address):
-        load()
-    (folder := tmp_path / encoder.published.repository).mkdir(parents=True)
-    weights = encoder.build().state_dict()
-    save_file(weights, folder / "model.safetensors")
-    with pytest.raises(ValueError, match="not the published file"):
-        load()
-    assert asked == [encoder.published.revision]
+    refuses("is missing")
+    (path := tmp_path / first.repository / "model.safetensors").parent.mkdir(parents=True)
+    save_file({"a": torch.ones(2)}, path)
+    refuses("not the published file")
+    own = first._replace(sha256=hashlib.sha256(path.read_bytes()).hexdigest())
+    assert hub.read_published(own)["a"].tolist() == [1, 1]
+    assert asked == [first.revision]
 
 
 @pytest.mark.parametrize(

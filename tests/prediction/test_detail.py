@@ -1,6 +1,10 @@
+import runpy
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
+from commands import REPOSITORY
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -22,11 +26,12 @@ def levels(seed, thresholds):
         calibration.fit(own)
         calibration.threshold.fill_(threshold)
     middle.join(coarse, fine)
+    outer_levels, outer_thresholds = middle.outer_levels()
     traits = Traits(
         curve=(middle.scores.tolist(), middle.strengths.tolist()),
         threshold=thresholds[1],
-        outer_levels=middle.outer_levels(),
-        outer_thresholds=thresholds[::2],
+        outer_levels=outer_levels,
+        outer_thresholds=outer_thresholds,
     )
     return scores, fitted, traits
 
@@ -56,6 +61,13 @@ def test_each_level_is_cut_at_its_own_threshold(seed, thresholds):
         assert ((margin(scores, traits, detail) > 0) == (own > 0))[is_clear].all()
 
 
+@given(st.integers(0, 1000), thresholds)
+def test_less_detail_is_never_brighter(seed, thresholds):
+    scores, _, traits = levels(seed, thresholds)
+    coarse, middle = (View(scores, traits).strength(scores.shape[1:], each) for each in (0, 0.5))
+    assert (coarse <= np.maximum(middle, 0.02) + 1e-6).all()
+
+
 @given(st.integers(0, 1000), st.floats(0, 1))
 def test_an_exported_graph_blends_alike(seed, detail):
     scores, _, traits = levels(seed, [0.5, 0.3, 0.4])
@@ -69,3 +81,12 @@ def test_an_exported_graph_blends_alike(seed, detail):
 def test_a_detail_that_cannot_be_drawn_is_refused(detail, message):
     with pytest.raises(ValueError, match=message):
         Traits().threshold_at(detail)
+
+
+def test_the_best_of_several_levels_is_chosen_for_each_image_and_threshold():
+    best_of = runpy.run_path(str(REPOSITORY / "tools/score_model.py"))["best_of"]
+    # Recalled, labelled, correct and predicted pixels, at one threshold.
+    good, poor = [[9], [10], [9], [10]], [[2], [10], [2], [10]]
+    levels = [SimpleNamespace(counts=np.array(each)) for each in ([good, poor], [poor, good])]
+    assert best_of(levels) == pytest.approx(0.9)
+    assert best_of(levels[:1]) == pytest.approx(0.55)

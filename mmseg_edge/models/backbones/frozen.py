@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from ...ops import mirror_pad
+from ..hub import how_to_fetch
 from .feature_cache import FeatureCache
 from .foundation import ENCODERS, Encoder, frozen_layers
 
@@ -93,7 +94,12 @@ class FrozenEncoders(BaseModule):
 
     def _encode(self, encoder: Encoder, images: Tensor) -> list[Tensor]:
         dtype = self.cache.dtype if self.cache else images.dtype
-        return encoder.encode(frozen_layers(encoder, self.pretrained, images.device, dtype), images)
+        try:
+            layers = frozen_layers(encoder, self.pretrained, images.device, dtype)
+        except OSError as error:
+            advice = how_to_fetch(each.published for each in self.encoders)
+            raise OSError(f"{error}. {advice}") from error
+        return encoder.encode(layers, images)
 
     def _cut(self, whole: Tensor, corner: tuple[int, int], size: Sequence[int]) -> list[Tensor]:
         """The (H / stride, W / stride, C) features of a crop, which know of the whole image."""
