@@ -65,15 +65,27 @@ def shrunk(data_root, tmp_path, monkeypatch):
         config = Config.fromfile(path)
         config.work_dir = str(tmp_path)
         config.train_cfg.max_iters = steps
-        config.model.backbone.weights = None
-        if config.model.backbone.type == "SwinEncoder":
+        backbone = config.model.backbone
+        backbone.update({"pretrained": False} if "encoders" in backbone else {"weights": None})
+        if "encoders" in backbone or "work_dirs" in str(config.model.get("weights")):
+            config.model.weights = None
+        if "encoders" in backbone:
+            backbone.encoders[1].update(size="small", blocks=(0,))
+            config.default_hooks.feature_cache.bfloat16 = False
+            config.optim_wrapper.type = "OptimWrapper"
+            config.train_dataloader.batch_size = 2
+        elif config.model.backbone.type == "SwinEncoder":
             config.model.backbone.update(embed_dims=8, depths=(2, 2, 2, 2), num_heads=(1, 1, 1, 1))
             config.model.decode_head.channels = 8
-        elif config.model.backbone.model_name not in ("resnet18", "convnext_pico"):
+        elif backbone.model_name not in ("resnet18", "convnext_pico"):
             config.model.backbone.model_name = "test_resnet"
         for name in filter(config.get, ["train_dataloader", "val_dataloader", "test_dataloader"]):
             config[name].update(num_workers=0, batch_size=min(config[name].batch_size, 10))
             for dataset in leaf_datasets(config[name].dataset):
+                if dataset.type == "GraphicsDataset":
+                    dataset.update(count=2, side=64)
+                if dataset.type == "TaughtDataset":
+                    dataset.update(teacher="bundled", folders="own/train/images")
                 if "data_root" in dataset:
                     dataset.data_root = str(
                         data_root / ("own" if "images" in dataset else "bsds500")

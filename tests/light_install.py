@@ -33,7 +33,7 @@ def main():
     write_scenes(Path("BSDS500"), {"train": 1, "val": 1, "test": 3})
     command("prepare", "bsds500", "--source=BSDS500", "--any-size")
     photos, labels = "data/bsds500/images/test", "data/bsds500/groundTruth/test"
-    for name, flags in {"thin": [], "soft": ["--soft"]}.items():
+    for name, flags in {"thin": [], "soft": ["--soft"], "coarse": ["--detail=0.3"]}.items():
         command("detect", photos, f"--out={name}", *flags)
         command("eval", name, labels, f"--json={name}.json")
         assert read_result(f"{name}.json").ods > 0.9
@@ -46,6 +46,7 @@ def main():
     for arguments in (
         ["export", "--out=a.onnx"],
         ["demo"],
+        ["detect", photos, "--out=never", "--model=large"],
         ["reproduce", "ranked-2"],
         ["detect", photos, "--out=never", f"--model={released}/crisp.pth"],
     ):

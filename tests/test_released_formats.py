@@ -17,6 +17,7 @@ from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.benchmark import evaluate_folders, read_result
 from mmseg_edge.cli import main
 from mmseg_edge.io.source_marks import is_mark_of
+from mmseg_edge.paths import configs_folder, packaged
 
 RELEASED = Path(__file__).with_name("released")
 PHOTO, MAPS = RELEASED / "photo.png", np.load(RELEASED / "maps.npz")
@@ -84,3 +85,29 @@ def test_a_run_resumes_from_its_saved_config(data_root, tmp_path, monkeypatch):
     before = EdgeInferencer(RELEASED / "run/iter_60.pth", "cpu").network
     photo = np.asarray(Image.open(PHOTO))[None]
     np.testing.assert_allclose(inferencer.network.score(photo), before.score(photo), atol=0.02)
+
+
+@pytest.mark.parametrize(
+    ("config", "name"),
+    [
+        ("ranked/ranked_pico_finetune_own.py", "pico"),
+        ("pretrained/bundled_finetune_own.py", "bundled"),
+    ],
+)
+def test_fine_tuning_from_bundled_starts_from_the_weights_that_its_config_was_written_for(
+    shrunk, tmp_path, config, name
+):
+    config = shrunk(configs_folder() / config, steps=1)
+    config.model.weights, config.optim_wrapper.optimizer.lr = "bundled", 0.0
+    config.default_hooks.calibration.images = 1
+    config.val_dataloader = config.val_evaluator = config.val_cfg = None
+    config.default_hooks.checkpoint.save_best = None
+    model = Runner.from_cfg(config).model
+    model.init_weights()
+    photo = np.asarray(Image.open(PHOTO))
+    expected = EdgeInferencer(packaged(name), "cpu")(photo, soft=True)
+    np.testing.assert_allclose(EdgeInferencer(model, "cpu")(photo, soft=True), expected, atol=1e-4)
+    Runner.from_cfg(config).train()
+    config.resume, config.train_cfg.max_iters = True, 2
+    Runner.from_cfg(config).train()
+    assert (tmp_path / "iter_2.pth").is_file()

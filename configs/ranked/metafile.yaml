@@ -12,7 +12,7 @@ Models:
   - Name: ranked_pico_bundled_bsds500
     In Collection: RankED
     Config: configs/ranked/ranked_pico_bundled_bsds500.py
-    Weights: mmseg_edge/bundled.safetensors
+    Weights: mmseg_edge/pico.safetensors
     Results: [{Task: Edge Detection, Dataset: BSDS500, Metrics: {ODS: 0.8168, OIS: 0.8303, AP: 0.8821}}]
   - Name: ranked_pico_val_bsds500
     In Collection: RankED

@@ -1,4 +1,4 @@
-# The bundled model. It trains on train + val, and so validates on nothing.
+# The model named `pico`. It trains on train + val, and so validates on nothing.
 _base_ = ["ranked_pico_val_bsds500.py"]
 
 train_dataloader = dict(dataset=dict(split=["train", "val"]))

@@ -1,4 +1,4 @@
-# Fine lines straight from the network: the bundled model's recipe, with a sharpener.
+# Fine lines straight from the network: the recipe of `pico`, with a sharpener.
 _base_ = ["ranked_pico_val_bsds500.py"]
 
 model = dict(

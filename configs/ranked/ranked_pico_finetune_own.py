@@ -1,4 +1,4 @@
-# Fine-tuning on your own images: copy this file, and give `_base_` its full path.
+# Fine-tuning `pico` on your own images: copy this file, and give `_base_` its full path.
 _base_ = ["ranked_pico_val_bsds500.py"]
 
 # {split} is train, val or test. The labels are white lines on black, named as their images.
@@ -11,7 +11,7 @@ val_dataloader = dict(dataset=own)
 test_dataloader = dict(dataset=dict(**own, split="val"))
 
 # Or a checkpoint of this model. None starts from ImageNet.
-model = dict(weights="bundled")
+model = dict(weights="pico")
 optim_wrapper = dict(
     optimizer=dict(lr=1e-3), paramwise_cfg=dict(custom_keys=dict(backbone=dict(lr_mult=0.05)))
 )

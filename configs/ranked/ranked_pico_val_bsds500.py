@@ -1,4 +1,4 @@
-# The bundled model's recipe, for choosing settings: trains on train, and validates on val.
+# The recipe of `pico`, for choosing settings: trains on train, and validates on val.
 _base_ = [
     "../_base_/models/ranked_pico.py",
     "../_base_/datasets/bsds500_quick.py",

@@ -13,8 +13,9 @@ from scipy.ndimage import gaussian_gradient_magnitude
 from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.benchmark import Protocol, edge_counts, evaluate, suppress
 from mmseg_edge.io import read_annotations
-from mmseg_edge.paths import bundled_model
-from mmseg_edge.prediction import tiling
+from mmseg_edge.networks import open_network
+from mmseg_edge.paths import packaged
+from mmseg_edge.prediction import Predictor, tiling
 from mmseg_edge.prepare.scenes import _scene
 
 
@@ -23,10 +24,9 @@ def bundled():
     return EdgeInferencer(device="cpu")
 
 
-def test_the_bundled_model_is_small():
-    assert all(
-        bundled_model(each).stat().st_size <= 10_000_000 for each in (".onnx", ".safetensors")
-    )
+def test_the_models_in_the_package_are_small():
+    files = packaged("bundled"), packaged("bundled", ".onnx"), packaged("large")
+    assert all(each.stat().st_size <= 10_000_000 for each in files)
 
 
 @pytest.mark.parametrize("labelled_by", ["BSDS500", "BRIND"])
@@ -40,7 +40,7 @@ def test_the_calibration_costs_nothing_and_looks_clean(bundled, real_data, label
     else:
         labels = [read_annotations(root / f"groundTruth/val/{each.stem}.mat") for each in images]
     maps = bundled(images)
-    scores = [bundled.network.score(np.asarray(Image.open(each))[None])[0] for each in images]
+    scores = [bundled.network.score(np.asarray(Image.open(each))[None])[0, 1] for each in images]
     ours, raw = evaluate(maps, labels), evaluate(scores, labels, map_polarity="bright")
     assert ours.ods > max(raw.ods - 0.002, 0.78 if labelled_by == "BSDS500" else 0.68)
     assert ours.ap > raw.ap - 0.005
@@ -65,7 +65,7 @@ def test_a_thin_map_is_not_suppressed_again(bundled):
 
 
 def test_photos_of_one_size_run_as_a_batch_and_keep_their_order(monkeypatch):
-    inferencer, rng = EdgeInferencer(bundled_model(), "cpu"), np.random.default_rng(0)
+    inferencer, rng = EdgeInferencer(packaged("bundled"), "cpu"), np.random.default_rng(0)
     images = [_scene(rng, shape)[0] for shape in [(64, 80)] * 3 + [(80, 64)] * 2]
     alone = [inferencer(each, soft=True) for each in images]
     batches, score = [], inferencer.network.score
@@ -99,7 +99,8 @@ def test_every_kind_of_input_gives_the_same_map(bundled, tmp_path):
         bundled(image[::-1].copy()[::-1]),
     ]
     np.testing.assert_array_equal(maps, [expected] * 7)
-    ridges = suppress(bundled(image, soft=True))
+    (prediction,) = Predictor(bundled.network, bundled.sizing).predict([image])
+    ridges = suppress(prediction.strength(prediction.shape))
     np.testing.assert_array_equal(np.rint(255 * expected)[ridges > 0], ridges[ridges > 0])
     assert expected[ridges == 0].max() <= 1 / 8
 
@@ -135,7 +136,7 @@ def test_tiles_leave_no_seams(monkeypatch):
 def test_a_shrunk_view_is_sharpened_at_its_own_size_and_keeps_its_strength(monkeypatch):
     inferencer, seen = EdgeInferencer(device="cpu"), []
     network = inferencer.network
-    network.traits = replace(network.traits, sharpens=True)
+    network.traits = replace(network.traits, thins_sharpened=True)
     monkeypatch.setattr(network, "sharpen", lambda maps: seen.append(maps.shape) or maps**2 / 2)
     image, _ = _scene(np.random.default_rng(0), (96, 128))
     small, large = inferencer(image), inferencer(image.repeat(3, 0).repeat(3, 1), size=128)
@@ -148,18 +149,18 @@ def test_a_shrunk_view_is_sharpened_at_its_own_size_and_keeps_its_strength(monke
     [(True, True, "PyTorch"), (True, False, "onnxruntime"), (False, True, "onnxruntime")],
 )
 def test_the_bundled_model_takes_a_gpu_if_pytorch_has_one(monkeypatch, has_extra, has_gpu, runner):
-    monkeypatch.setattr("mmseg_edge.apis.networks.has_training_extra", lambda: has_extra)
-    monkeypatch.setattr("mmseg_edge.apis.loading.torch_network", lambda *_: "PyTorch")
+    monkeypatch.setattr("mmseg_edge.networks.has_training_extra", lambda: has_extra)
+    monkeypatch.setattr("mmseg_edge.models.loading.torch_network", lambda *_: "PyTorch")
     monkeypatch.setattr("mmseg_edge.prediction.onnx_network.OnnxNetwork", lambda *_: "onnxruntime")
     monkeypatch.setattr(torch.cuda, "is_available", lambda: has_gpu)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    assert EdgeInferencer().network == runner
+    assert open_network("bundled") == runner
 
 
 def test_onnxruntime_is_given_its_gpu_provider(monkeypatch):
     asked, start = [], onnxruntime.InferenceSession
     providers = ["CUDAExecutionProvider", "CPUExecutionProvider"]
-    monkeypatch.setattr("mmseg_edge.apis.networks.has_training_extra", lambda: False)
+    monkeypatch.setattr("mmseg_edge.networks.has_training_extra", lambda: False)
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: providers)
     monkeypatch.setattr(
         onnxruntime,

@@ -19,7 +19,7 @@ def test_each_gives_the_inferencers_edges(tmp_path):
     image, photo, weights = scene("a")[0], str(tmp_path / "a.png"), str(tmp_path / "a.pth")
     save(tmp_path / "a.png", image)
     meta = {"dataset_meta": EdgeDataset.METAINFO}
-    torch.save({"state_dict": read_model("bundled").weights, "meta": meta}, weights)
+    torch.save({"state_dict": read_model("pico").weights, "meta": meta}, weights)
     ours = EdgeInferencer(weights, "cpu", config=CONFIG)
     expected = ours(image) >= ours.threshold
     assert expected.any()

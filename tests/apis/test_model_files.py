@@ -11,7 +11,7 @@ from safetensors.torch import save_file
 
 from mmseg_edge.apis import EdgeInferencer, export_model
 from mmseg_edge.io.model_files import read_model
-from mmseg_edge.paths import bundled_model
+from mmseg_edge.paths import packaged
 
 PIPELINE = "test_pipeline = [dict(type='LoadImageFromFile')]"
 
@@ -25,7 +25,7 @@ class MakesFolder:
 
 
 def checkpoint(path, config=None, **more):
-    model = read_model("bundled")
+    model = read_model("pico")
     text = f"model = {config or model.config!r}\n{PIPELINE}\n{more.pop('line', '')}"
     torch.save({"meta": {"cfg": text}, "state_dict": model.weights, **more}, path / "a.pth")
     return path / "a.pth"
@@ -62,7 +62,7 @@ def test_code_in_the_pickle_or_the_config_is_never_run(tmp_path):
     ],
 )
 def test_only_known_parts_are_built(tmp_path, part, settings, message):
-    config = read_model("bundled").config
+    config = read_model("pico").config
     config[part].update(settings)
     with pytest.raises(ValueError, match=message):
         EdgeInferencer(checkpoint(tmp_path, config))
@@ -76,8 +76,8 @@ def test_other_files_are_refused_with_the_reason(tmp_path):
         tmp_path / "upgrade",
         {"mmseg-edge": json.dumps({"format_version": 2})},
     )
-    (tmp_path / "cut short").write_bytes(bundled_model().read_bytes()[:-9])
-    (tmp_path / "weights fail").write_bytes(bundled_model().read_bytes()[:-9000] + bytes(9000))
+    (tmp_path / "cut short").write_bytes(packaged("bundled").read_bytes()[:-9])
+    (tmp_path / "weights fail").write_bytes(packaged("bundled").read_bytes()[:-9000] + bytes(9000))
     whole = checkpoint(tmp_path).rename(tmp_path / "contents fail").read_bytes()
     (tmp_path / "contents fail").write_bytes(whole[:99_000] + bytes(9000) + whole[108_000:])
     for path in list(tmp_path.iterdir()):

@@ -1,7 +1,9 @@
 """Every way to a map gives the same one."""
 
 import copy
+import json
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -10,7 +12,7 @@ import onnxruntime
 import pytest
 import torch
 from commands import QUICK
-from downloads import read_edge_map
+from downloads import read_edge_map, save
 from mmengine.config import Config
 from mmengine.runner import Runner
 from mmseg.apis import inference_model, init_model
@@ -18,13 +20,14 @@ from mmseg.apis import inference_model, init_model
 from mmseg_edge.apis import EdgeInferencer, export_model
 from mmseg_edge.cli import main
 from mmseg_edge.io.photos import read_photo
-from mmseg_edge.paths import bundled_model, configs_folder
+from mmseg_edge.paths import configs_folder, packaged
 from mmseg_edge.prediction import sizes
 from mmseg_edge.prepare.scenes import _scene
 
 CRISP = configs_folder() / "ranked/ranked_pico_crisp_bsds500.py"
 AFPN = configs_folder() / "afpn/afpn_vgg16_1xb10-40k_bsds-320x320.py"
 SWIN = configs_folder() / "ranked/ranked_swin-b_1xb1-200k_bsds-320x320.py"
+LARGE = configs_folder() / "pretrained/large_val_bsds500.py"
 WINDOWS = {"mode": "slide", "crop_size": (64, 96), "stride": (40, 50)}
 # A config, its `test_cfg`, and the factor of a `Resize` in its pipelines.
 CASES = {
@@ -33,6 +36,7 @@ CASES = {
     "flipped windows": (QUICK, WINDOWS, 1.5),
     "sharpened": (CRISP, {}, None),
     "sharpened small": (CRISP, {"scale": 0.6}, None),
+    "frozen encoders and levels of detail": (LARGE, {}, None),
     "an NMS layer": (AFPN, {}, None),
     "Swin's windows": (SWIN, WINDOWS, None),
 }
@@ -139,10 +143,32 @@ def test_validation_testing_detect_python_and_onnx_agree(
 @pytest.mark.gpu
 def test_the_bundled_models_two_files_agree():
     image, _ = _scene(np.random.default_rng(0), (321, 481))
-    light, in_pytorch = EdgeInferencer(device="cpu"), EdgeInferencer(bundled_model())
+    light, in_pytorch = EdgeInferencer(device="cpu"), EdgeInferencer(packaged("bundled"))
     assert_same({"onnxruntime": light(image, soft=True)}, in_pytorch(image, soft=True))
     assert_same_lines(light(image), in_pytorch(image))
     assert light.threshold == in_pytorch.threshold
+
+
+def test_every_interface_draws_the_same_detail(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(Path("a.png"), image := _scene(np.random.default_rng(0), (97, 129))[0])
+    export_model("bundled", "a.onnx")
+    session, maps = onnxruntime.InferenceSession("a.onnx"), []
+    thresholds = json.loads(session.get_modelmeta().custom_metadata_map["thresholds"])
+    for detail in 0, 0.3, 0.5, 1:
+        inferencer = EdgeInferencer(packaged("bundled"), "cpu", detail=detail)
+        edges, soft = session.run(None, {"image": image, "detail": np.array(detail, np.float32)})
+        flags = "--soft", f"--detail={detail}"
+        found = {each: detected(Path("a.png"), each, *flags) for each in ("bundled", "a.onnx")}
+        assert_same({"onnxruntime": soft, **found}, inferencer(image, soft=True))
+        assert_same_lines(edges, inferencer(image))
+        assert inferencer.threshold == pytest.approx(np.interp(detail, (0, 0.5, 1), thresholds))
+        is_drawn = detected(Path("a.png"), "bundled", "--binary", flags[1]) > 0
+        assert np.mean(is_drawn != (edges >= inferencer.threshold)) < 0.001
+        maps.append(soft)
+    assert all(np.abs(first - second).max() > 0.02 for first, second in pairwise(maps))
+    for flags in ["--detail=1.5"], ["--detail=1", "--model=pico"]:
+        assert main(["detect", "a.png", "--out=never", *flags]) == 1
 
 
 @pytest.mark.skipif(int(cv2.__version__[0]) < 5, reason="earlier dnn modules need fixed sizes")

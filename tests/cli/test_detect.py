@@ -174,8 +174,8 @@ def test_the_list_of_models_has_the_scores_of_the_docs(capsys):
     assert main(["models"]) == 0
     printed, page = capsys.readouterr().out, (REPOSITORY / "docs/bundled-model.md").read_text()
     assert all(each in printed for each in ("bundled", " MB", "Apache"))
-    row = next(line for line in page.splitlines() if line.startswith("| BSDS500 test"))
-    documented = [f"{float(each):.3f}" for each in re.findall(r"\.\d{4}", row)]
+    rows = [line for line in page.splitlines() if re.match(r"\| `(bundled|large|pico)` \|", line)]
+    documented = [f"{float(each):.3f}" for each in re.findall(r"\.\d{4}", "".join(rows))]
     assert re.findall(r"0\.\d{3}", printed) == documented
 
 

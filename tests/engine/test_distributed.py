@@ -88,6 +88,29 @@ def test_two_processes_train_alike_and_score_as_one(
 
 
 @pytest.mark.gpu
+def test_two_processes_share_a_feature_cache_and_a_teacher(shrunk, launch, tmp_path, monkeypatch):
+    if torch.cuda.device_count() == 1:
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    config = shrunk(REPOSITORY / "configs/pretrained/large_bsds500.py")
+    config.default_hooks.calibration.images = 1
+    config.default_hooks.feature_cache.folder = "features"
+    config.custom_imports.imports.append("each_rank")
+    config.custom_hooks.append({"type": "SaveEachRank"})
+    *_, crop, pack = config.train_dataloader.dataset.datasets[-1].pipeline
+    taught = {"type": "TaughtDataset", "teacher": "bundled", "folders": "own/train/images"}
+    taught |= {"cache_dir": "lessons", "pipeline": [{"type": "LoadLesson"}, crop, pack]}
+    config.train_dataloader.dataset.datasets.append(taught)
+    config.dump("config.py")
+
+    launch("dist_train.sh", "config.py", "2")
+    first, second = (torch.load(f"rank{rank}.pt", map_location="cpu") for rank in (0, 1))
+    torch.testing.assert_close(first, second, rtol=0, atol=0)
+    assert sum(each.numel() for each in first.values()) < 1_000_000
+    assert len(list(tmp_path.glob("lessons/*"))) == 3
+    assert {each.suffix for each in tmp_path.glob("features/*")} == {".features"}
+
+
+@pytest.mark.gpu
 def test_every_backbone_and_head_takes_steps_in_two_processes(tmp_path, monkeypatch):
     if torch.cuda.device_count() == 1:
         monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
