@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ..prediction.detail import OuterLevels
+from ..prediction.detail import Affine, OuterLevels
 
 # The median score becomes the first: black to the eye, yet within the benchmark's thresholds.
 _BACKGROUND, _BRIGHTEST = 0.02, 0.99
@@ -74,7 +74,8 @@ class Calibration(nn.Module):
     def outer_levels(self) -> tuple[OuterLevels, list[float]]:
         """What `blend` needs, and the thresholds of its coarse and its fine map."""
         (median, highest, threshold), dark = self._summary().tolist(), float(self.strengths[2])
-        levels, thresholds = [], []
+        levels: list[list[Affine]] = []
+        thresholds = []
         for black, white, own in () if self.outer is None else self.outer.tolist():
             if not levels and own > threshold:
                 # The coarse map should look sparser too: raise its black until the thresholds meet.
