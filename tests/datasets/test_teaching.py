@@ -148,3 +148,11 @@ def test_a_student_learns_the_taught_maps_but_not_beyond_the_image():
         optimizer.step()
     means = model.inference(images, [{}])[:, :, :14].mean(dim=(0, 2, 3))
     assert means.tolist() == pytest.approx([0.1, 0.4, 0.8], abs=0.05)
+
+
+def test_a_sharpener_does_not_take_a_taught_photo_for_one_with_no_edges():
+    model = build(type="FPNEdgeHead", sharpener={"type": "Sharpener"})
+    taught = np.full((32, 32, 3), 200, np.uint8)
+    results = sample_of(taught, np.zeros((1, 32, 32)), details=(0.5,), taught=taught)
+    losses = model.loss(torch.randn(1, 3, 32, 32), [PackEdgeInputs()(results)["data_samples"]])
+    assert losses["decode.loss_sharpener"] == 0 < losses["decode.loss_taught"]

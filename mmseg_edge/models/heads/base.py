@@ -118,6 +118,8 @@ class EdgeHead(BaseDecodeHead):
             losses["loss_taught"] = self.taught_weight * cost * len(chosen) / len(samples)
         if self.sharpener is not None:
             labels = BatchLabels(samples, self.ignore_index)
+            lacks = [not self._teaches(each, DEFAULT_DETAIL) for each in samples]
+            labels.ignore |= labels.ignore.new_tensor(lacks).view(-1, 1, 1, 1)
             middle = levels[0].detach()[:, int(self.with_detail), None]
             scores = self._probabilities(middle, labels.size)
             losses["loss_sharpener"] = self.sharpener.loss(scores, labels)
