@@ -23,6 +23,8 @@ _USUAL_ERROR = 0.8
 _GRAIN = 6
 # Where a line may go on, as steps along and across it. Two steps along bridge a gap.
 _NEXT = np.array([(along, across) for along in (1, 2) for across in range(-along, along + 1)])
+# A ridge is diagonal if it bends at least this share as much one way as the other.
+_DIAGONAL = 0.7
 _POINTS_AT_ONCE = 4096
 
 
@@ -60,10 +62,12 @@ def _ridge_points(thin: Map, soft: Map) -> _Points:
         return padded[tuple(pixels.T + 1)] - padded[tuple((pixels + step).T + 1)]
 
     down, right = np.eye(2, dtype=np.intp)
-    is_steep = drop(right) + drop(-right) > drop(down) + drop(-down)
-    across = np.where(is_steep[:, None], right, down)
+    bends = np.stack([drop(step) + drop(-step) for step in (down, right)])
+    peaks = bends * np.stack([(drop(-step) > 0) & (drop(step) >= 0) for step in (down, right)])
+    across = np.where((peaks[1] > peaks[0])[:, None], right, down)
     before, after = drop(-across), drop(across)
-    is_peak = (before > 0) & (after >= 0)
+    # A diagonal ridge may peak in either direction, and would break if only one counted.
+    is_peak = peaks.max(axis=0) > _DIAGONAL * bends.max(axis=0).clip(0)
     pixels, across = pixels[is_peak], across[is_peak]
     before, after = before[is_peak], after[is_peak]
     # The top of the parabola through the three values.

@@ -36,7 +36,7 @@ def test_code_in_the_pickle_or_the_config_is_never_run(tmp_path):
     path = checkpoint(
         tmp_path, extra=MakesFolder(trace), line=f"import os; os.mkdir({str(trace)!r})"
     )
-    assert EdgeInferencer(path).threshold == EdgeInferencer().threshold
+    assert EdgeInferencer(path).threshold == EdgeInferencer("pico").threshold
     path = checkpoint(tmp_path, line=f"model = __import__('os').mkdir({str(trace)!r})")
     with pytest.raises(ValueError, match="code, not data"):
         export_model(path, tmp_path / "b.safetensors")

@@ -102,4 +102,7 @@ def test_the_wheel_carries_its_configs_and_tools(tmp_path):
     assert len(list(configs.rglob("*.py"))) == len(list(REPOSITORY.glob("configs/**/*.py")))
     assert (configs.parent / "tools/train.py").is_file()
     assert (configs / "ranked/tables.yaml").is_file()
-    assert len(list(configs.parents[1].glob("bundled.*"))) == 2
+    assert [len(list(configs.parents[1].glob(each))) for each in ("*.onnx", "*.safetensors")] == [
+        2,
+        3,
+    ]
