@@ -37,7 +37,7 @@ test-original: $(ORIGINAL)/.installed
 # headless one can only go in after the other is gone.
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install -e ".[train,dev]"
+	$(VENV)/bin/python -m pip install -e ".[train,video,app,dev]"
 	$(VENV)/bin/python -m pip uninstall -y opencv-python opencv-python-headless
 	$(VENV)/bin/python -m pip install opencv-python-headless
 	touch $@

@@ -4,7 +4,8 @@ Shapes: B images, each H rows by W columns.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from ..prediction.detail import DEFAULT_DETAIL
 from ..prediction.network import Photo
 from ..prediction.predictor import photo_workers
 from ..threads import in_threads
+from .rendering import regions_of, strokes_of
 
 
 class EdgeInferencer:
@@ -76,24 +78,49 @@ class EdgeInferencer:
             size: In place of the inferencer's own.
             detail: Likewise.
         """
+        return self._each(
+            images, Prediction.soft if soft else Prediction.thin, size, detail, np.stack
+        )
+
+    def strokes(
+        self,
+        images: Any,
+        threshold: float | None = None,
+        size: Size | None = None,
+        detail: float | None = None,
+    ) -> Any:
+        """Each image's `Strokes`, at the model's threshold unless another is given."""
+        return self._each(images, partial(strokes_of, threshold=threshold), size, detail)
+
+    def regions(self, images: Any, size: Size | None = None, detail: float | None = None) -> Any:
+        """Each image's `Regions`: a hierarchy to `cut`."""
+        return self._each(images, regions_of, size, detail)
+
+    def _each(
+        self,
+        images: Any,
+        finish: Callable[[Prediction], Any],
+        size: Size | None,
+        detail: float | None,
+        as_batch: Callable[[list], Any] = list,
+    ) -> Any:
         sizing = self.sizing if size is None else Sizing(size, self.sizing.scales)
         predictor = Predictor(self.network, sizing, self.detail if detail is None else detail)
-        finish: Any = Prediction.soft if soft else Prediction.thin
 
         def maps(images: Iterable[Any]) -> list:
-            photos = in_threads(lambda each: (_photo(each), None), images, photo_workers(), 0)
+            photos = in_threads(lambda each: (photo_of(each), None), images, photo_workers(), 0)
             return list(predictor.stream(photos, lambda prediction, _: finish(prediction)))
 
         if _is_path(images) and (folder := Path(images).expanduser()).is_dir():
             paths = list_photos(folder)
             return dict(zip((path.name for path in paths), maps(paths), strict=True))
         if getattr(images, "ndim", None) == 4:
-            return np.stack(maps(images))
+            return as_batch(maps(images))
         if not isinstance(images, list | tuple | Iterator):
-            return finish(predictor.predict([_photo(images)])[0])
+            return finish(predictor.predict([photo_of(images)])[0])
         if isinstance(images, Iterator):
             # It may hand out one buffer again and again, so no thread may read that later.
-            images = (each if _is_path(each) else as_photo(each).copy() for each in images)
+            images = (each if _is_path(each) else photo_of(each).copy() for each in images)
         return maps(images)
 
 
@@ -101,5 +128,11 @@ def _is_path(image: Any) -> bool:
     return isinstance(image, str | os.PathLike)
 
 
-def _photo(image: Any) -> Photo:
+def photo_of(image: Any) -> Photo:
+    """From a path, a Pillow image, an array or a tensor."""
+    if getattr(image, "requires_grad", False):
+        raise ValueError(
+            "this tensor requires a gradient, which a NumPy map cannot pass on; use EdgeModule, or "
+            "give the tensor's .detach()"
+        )
     return read_photo(Path(image).expanduser()) if _is_path(image) else as_photo(image)

@@ -17,15 +17,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
+from ..models.finishing import finish, suppressed
 from ..models.torch_network import TorchNetwork
-from ..ops import edge_nms
-from ..ops.nms import near_ties
 from ..prediction import Predictor, Sizing
 from ..prediction import onnx_network as names
 from ..prediction.detail import DEFAULT_DETAIL, LEVELS, blend
 from ..prediction.resizing import resize_photo
-from ..prediction.sizes import WIDE_RIDGES, scaled
-from ..ridges import NEAR_TIE
+from ..prediction.sizes import scaled
 
 _OUTPUTS = ["edges", "soft"]
 # Neither is the traced size, and the second is smaller than a window.
@@ -83,23 +81,10 @@ class _Graph(nn.Module):
         cuts[names.SCORES] = soft[0, 0] if detail is None else soft[0]
         if detail is not None:
             soft = blend(soft[0], detail.clamp(0, 1), traits.outer_levels, torch)[None, None]
-        is_sharpened_small = traits.sharpens and traits.scale <= WIDE_RIDGES
-        if traits.scale != 1 and not is_sharpened_small:
-            soft = interpolate(soft, size, mode="bilinear")
-        if self.detector.test_cfg.calibrate:
-            soft = self.detector.calibration(soft)
-        broad = soft
+        maps = finish(self.detector, traits, soft, size)
         if traits.sharpens:
-            cuts[names.STRENGTH] = soft
-            soft = cuts[names.SHARPENED] = self.detector.decode_head.sharpener(soft)
-        ridges = soft if traits.thins_sharpened else broad
-        if is_sharpened_small:
-            soft, ridges = (interpolate(each, size, mode="bilinear") for each in (soft, ridges))
-        if traits.nms_offset:
-            edges = near_ties(ridges, traits.nms_offset, NEAR_TIE)
-        else:
-            edges = edge_nms(ridges, 0, traits.nms_radius, traits.nms_smooths)
-        return {"edges": edges[0, 0], "soft": soft[0, 0], **cuts}
+            cuts |= {names.STRENGTH: maps.broad, names.SHARPENED: maps.sharpened}
+        return {"edges": suppressed(maps.ridges, traits)[0, 0], "soft": maps.soft[0, 0], **cuts}
 
 
 def _export(graph: _Graph) -> bytes:

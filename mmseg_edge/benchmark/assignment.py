@@ -16,7 +16,7 @@ from heapq import heappop, heappush
 import numpy as np
 from numpy.typing import NDArray
 
-from .kernels import kernel
+from ..kernels import kernel
 
 # A heap entry holds a distance, which is at most _REWARD, above a node's number.
 _NODE_BITS = 25

@@ -10,8 +10,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernels import kernel
 from .assignment import assign_subsets
-from .kernels import kernel
 from .pixels import rows_and_columns
 
 MAX_DIST_LIMIT = 0.1

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .kernels import kernel
+from ..kernels import kernel
 from .pixels import rows_and_columns
 
 

@@ -8,10 +8,23 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from .. import __version__
-from . import compare, configs, demo, detect, evaluate, export, models, plot, prepare, reproduce
+from . import (
+    app,
+    compare,
+    configs,
+    demo,
+    detect,
+    evaluate,
+    export,
+    models,
+    plot,
+    prepare,
+    reproduce,
+)
 
 _COMMANDS = {
     "detect": detect,
+    "app": app,
     "models": models,
     "export": export,
     "prepare": prepare,

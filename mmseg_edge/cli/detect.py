@@ -1,10 +1,11 @@
-"""Detect the edges of images, and save them as PNG files."""
+"""Detect the edges of images and videos, and save them as maps, drawings or regions."""
 
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 from ..memory import reuse_freed_memory
 from ..paths import BUNDLED
@@ -13,8 +14,14 @@ from .startup import heavy_imports
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("images", nargs="+", type=Path, metavar="IMAGE_OR_FOLDER")
-    add("--out", type=Path, required=True, metavar="FOLDER", help="gets a STEM.png for each image")
+    add("inputs", nargs="+", type=Path, metavar="INPUT", help="an image, a folder or a video")
+    add(
+        "--out",
+        type=Path,
+        required=True,
+        metavar="FOLDER_OR_FILE",
+        help="a folder for each input's STEM.png, STEM.svg or STEM.mp4; or one input's own file",
+    )
     add("--model", default=BUNDLED, help="bundled (default), large, or a model's file")
     add(
         "--detail",
@@ -31,13 +38,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     kinds = group.add_mutually_exclusive_group()
     for kind, text in {
         "soft": "the map before non-maximum suppression",
-        "binary": "the thin map, cut at the model's threshold",
-        "overlay": "those edges in green, on the image",
+        "binary": "clean strokes, one pixel wide",
+        "overlay": "those strokes in green, on the image",
+        "svg": "those strokes as smooth paths",
+        "regions": "closed regions, numbered in a 16-bit PNG",
+        "hierarchy": "the regions at all thresholds, as a .mat file with a ucm2",
     }.items():
         kinds.add_argument(f"--{kind}", dest="kind", action="store_const", const=kind, help=text)
-    group.add_argument("--threshold", type=float, help="in place of the model's, up to 1")
+    group.add_argument("--threshold", type=float, help="up to 1; lower gives more lines or regions")
+    group.add_argument(
+        "--line-width",
+        type=float,
+        metavar="PIXELS",
+        help="draw the strokes anti-aliased, this wide",
+    )
+    group.add_argument("--count", type=int, metavar="N", help="how many regions to give")
     group.add_argument("--dark", action="store_true", help="dark edges on white")
     group.add_argument("--bits", type=int, choices=[8, 16], default=8)
+
+    group = parser.add_argument_group("video")
+    group.add_argument("--frames", action="store_true", help="write a folder of frames for each")
+    group.add_argument(
+        "--fps", type=float, help="take each folder as a video's frames at this rate"
+    )
 
     group = parser.add_argument_group("size (the output always has the image's own)")
     group.add_argument(
@@ -60,14 +83,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     with heavy_imports():
-        from ..apis.detect import detect_files, plan_jobs
-        from ..drawing.rendering import Rendering
+        from ..apis.detect import detect_files
+        from ..apis.jobs import Outputs, named_suffix, plan_jobs
+        from ..apis.rendering import Rendering
         from ..networks import open_network
         from ..prediction import MULTI_SCALE, Predictor, Sizing
 
-    rendering = Rendering(args.kind or "thin", args.threshold, args.dark, args.bits)
+    implied = {".svg": "svg", ".mat": "hierarchy"}.get(named_suffix(args.out))
+    kind: Any = args.kind or implied or ("thin" if args.line_width is None else "binary")
+    rendering = Rendering(kind, args.threshold, args.dark, args.bits, args.line_width, args.count)
     sizing = Sizing(args.size, args.scales)
-    jobs = plan_jobs(args.images, args.out, args.overwrite)
+    if args.fps is not None and not 0.01 <= args.fps <= 1000:
+        raise ValueError(f"--fps must be from 0.01 to 1000, not {args.fps}")
+    as_frames = args.frames or not rendering.suits_video
+    outputs = Outputs(args.out, rendering.suffix, as_frames, args.overwrite)
+    jobs = plan_jobs(args.inputs, outputs, args.frames or args.fps is not None)
+    if args.fps is not None and not any(job.source.is_dir() for job in jobs):
+        raise ValueError("--fps is for a folder of frames; a video keeps its own rate")
 
     def open_predictor() -> Predictor:
         with heavy_imports():
@@ -80,7 +112,7 @@ def run(args: Namespace) -> None:
     # Our own limit on pixels applies.
     warnings.filterwarnings("ignore", ".*decompression bomb")
     reuse_freed_memory(megabytes=400, across_threads=True)
-    outcomes = detect_files(open_predictor, jobs, rendering)
+    outcomes = detect_files(open_predictor, jobs, rendering, args.fps)
     failures = _count_failures(outcomes, len(jobs))
     if aside := [job.output for job in jobs if job.steps_aside]:
         print(
@@ -89,7 +121,8 @@ def run(args: Namespace) -> None:
             file=sys.stderr,
         )
     if failures:
-        raise ValueError(f"{failures} of {len(jobs)} images failed; any others are in {args.out}")
+        others = f"; the others are in {args.out}" if failures < len(jobs) else ""
+        raise ValueError(f"{failures} of {len(jobs)} inputs failed{others}")
     print(f"Wrote {len(jobs)} files to {args.out}" if jobs[1:] else f"Wrote {jobs[0].output}")
 
 

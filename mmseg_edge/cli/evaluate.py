@@ -18,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("results").add_argument
     add("--by-certainty", action="store_true", help="also score at six levels of agreement")
     add("--crisp", action="store_true", help="also score with no NMS and no thinning")
+    add("--regions", action="store_true", help="also score as regions: covering, PRI and VI")
     add("--per-image", action="store_true", help="also print each image's scores")
     add("--json", type=Path, metavar="FILE", help="write everything, for `compare` and `plot`")
     add("--matlab", type=Path, metavar="FOLDER", help="write MATLAB's three eval_bdry*.txt files")
@@ -34,6 +35,8 @@ def run(args: Namespace) -> None:
 
     _check_outputs(args)
     settings = given_settings(args)
+    # First, as it is the one more likely to refuse the files.
+    regions = args.regions and _score_regions(args, settings.get("only"))
     result = evaluate_folders(args.maps, args.ground_truth, workers=args.workers, **settings)
     # Neither a closed pipe nor a folder that cannot be written may cost the other output.
     try:
@@ -46,11 +49,24 @@ def run(args: Namespace) -> None:
             _print_images(result)
         print(result.describe(settings.get("thick_labels") == "thin"))
         _print_scores(result)
+        if regions:
+            print(regions)
     if args.error_maps:
         settings.pop("only", None)
         folder = MapFolder(args.maps, args.ground_truth, split_settings(settings)[1], result.names)
         paths = write_error_maps(args.error_maps, folder, result, args.worst)
         print("\nHits in black, false alarms in orange, misses in blue:", *paths, sep="\n")
+
+
+def _score_regions(args: Namespace, only: list[str] | None) -> str:
+    from ..benchmark.region_scores import evaluate_region_folders
+
+    scores = evaluate_region_folders(args.maps, args.ground_truth, only, args.workers)
+    rows = (
+        f"{name:16}{best.ods:8.4f}{best.ois:8.4f}{best.threshold:11.2f}"
+        for name, best in zip(("covering", "PRI", "VI"), scores, strict=True)
+    )
+    return "\n".join([f"\n{'':16}     ODS     OIS  threshold", *rows])
 
 
 def _check_outputs(args: Namespace) -> None:

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..benchmark.kernels import kernel
 from ..benchmark.pixels import unravel
 from ..benchmark.thinning import survive_thinning
+from ..kernels import kernel
 from .strokes import Strokes
 
 # Thinning shortens a line at an oblique cut, so the drawing reaches a little beyond the crop.

@@ -56,13 +56,13 @@ def read_plane(path: Path, pixels: Callable[[Image.Image], NDArray] = as_array) 
     return as_plane(array)
 
 
-def read_variables(path: Path) -> dict[str, Any]:
-    """The variables of a .mat file of any version."""
+def read_variables(path: Path, unread: str = "Segmentation") -> dict[str, Any]:
+    """The variables of a .mat file of any version, without one field of their structs."""
     # Detecting does not need SciPy, and should not wait for it.
     from pymatreader import read_mat
 
     with decoding():
-        variables = read_mat(path, ignore_fields=["Segmentation"])
+        variables = read_mat(path, ignore_fields=[unread])
     return {name: value for name, value in variables.items() if not name.startswith("__")}
 
 

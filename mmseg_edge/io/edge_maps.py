@@ -11,11 +11,12 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from .arrays import as_plane, full_scale, plane_of_variables, read_plane, read_variables
+from .source_marks import SOURCE_KEY
 from .writing import write_whole
 
 # PNG text chunks.
 _THIN_KEY, _THIN_VALUE = "mmseg-edge:nms", "applied"
-_SOURCE_KEY = "mmseg-edge:source"
+_REGIONS_KEY, _REGIONS_VALUE = "mmseg-edge:regions", "numbered"
 _SOFTWARE_KEY = "Software"
 # Every writer's own mark starts with this.
 MARK = "mmseg-edge"
@@ -66,40 +67,43 @@ def to_8bit(edge_map: NDArray[np.floating]) -> NDArray[np.uint8]:
     return np.rint(edge_map * 255).astype(np.uint8)
 
 
-def write_edge_map(
-    path: Path,
-    edge_map: NDArray,
+def write_edge_map(path: Path, edge_map: NDArray, is_thin: bool = False, mark: str = MARK) -> None:
+    """Write a `png_file` as `write_whole` does, creating its folder."""
+    write_whole(path, png_file(edge_map, is_thin, mark=mark))
+
+
+def png_file(
+    picture: NDArray,
     is_thin: bool = False,
     source: str | None = None,
     mark: str = MARK,
-    is_new: bool = False,
-) -> None:
-    """Write a PNG as `write_whole` does, creating its folder.
-
-    It records whether it is thin, the `source` mark of its image, and its writer's `mark`.
-    """
+    holds_regions: bool = False,
+) -> bytes:
+    """A PNG that records what it holds, the `source` mark of its image, and its writer's `mark`."""
     text, contents = PngInfo(), io.BytesIO()
     text.add_text(_SOFTWARE_KEY, mark)
     if is_thin:
         text.add_text(_THIN_KEY, _THIN_VALUE)
+    if holds_regions:
+        text.add_text(_REGIONS_KEY, _REGIONS_VALUE)
     if source:
-        text.add_text(_SOURCE_KEY, source)
+        text.add_text(SOURCE_KEY, source)
     # Edge maps are mostly runs of black, so this packs them as tightly in a fraction of the time.
-    Image.fromarray(edge_map).save(contents, "PNG", pnginfo=text, compress_type=zlib.Z_RLE)
-    write_whole(path, contents.getvalue(), is_new=is_new)
+    Image.fromarray(picture).save(contents, "PNG", pnginfo=text, compress_type=zlib.Z_RLE)
+    return contents.getvalue()
 
 
-def read_source_mark(path: Path) -> str:
-    """That of the image in which a map was detected. Any other file has none."""
-    try:
-        with Image.open(path, formats=["PNG"]) as image:
-            return image.info.get(_SOURCE_KEY, "")
-    except (OSError, Image.DecompressionBombError):
-        return ""
+def is_our_edge_map(path: Path) -> bool:
+    """Whether `detect` wrote this PNG, and not as regions."""
+    with Image.open(path) as image:
+        return SOURCE_KEY in image.info and _REGIONS_KEY not in image.info
 
 
 def read_stored_map(path: Path) -> tuple[NDArray, bool]:
-    """A map's values as stored, and whether it is known to be thin: a `ucm2`, or marked by us."""
+    """A map's values as stored, and whether it is known to be thin: a `ucm2`, or marked by us.
+
+    Our region numbers give their borders.
+    """
     suffix = path.suffix.lower()
     if suffix == ".mat":
         variables = read_variables(path)
@@ -108,4 +112,12 @@ def read_stored_map(path: Path) -> tuple[NDArray, bool]:
     if suffix != ".png":
         return plane, False
     with Image.open(path) as image:
+        if _REGIONS_KEY in image.info:
+            return borders_of(plane).astype(np.float32), True
         return plane, image.info.get(_THIN_KEY) == _THIN_VALUE
+
+
+def borders_of(regions: NDArray) -> NDArray[np.bool_]:
+    """Mark the pixels at whose lower right corner two regions meet, as BSDS's labels do."""
+    padded = np.pad(regions, (0, 1), mode="edge")
+    return (regions != padded[1:, :-1]) | (regions != padded[:-1, 1:]) | (regions != padded[1:, 1:])

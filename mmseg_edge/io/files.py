@@ -23,7 +23,7 @@ def decoding() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise ValueError(f"cannot be read ({error})") from error
+        raise ValueError(f"cannot be read ({getattr(error, 'strerror', None) or error})") from error
 
 
 def normalized(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Which files are images, edge maps and labels, by their lower-case suffixes."""
+"""Which files are images, edge maps, labels and videos, by their lower-case suffixes."""
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 # Pillow needs a plugin for HEIC, but such a photo must be reported, not passed over.
@@ -10,3 +10,5 @@ MAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".npy", ".mat"
 # JPEG is missing because it cannot keep a map binary.
 LABEL_SUFFIXES = (".mat", ".png", ".tif", ".tiff", ".bmp", ".gif", ".npy")
 KNOWN_SUFFIXES = {*PHOTO_SUFFIXES, *MAP_SUFFIXES, *LABEL_SUFFIXES, ".pbm", ".npz"}
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi")
+WRITTEN_VIDEO_SUFFIXES = (".mp4", ".mov", ".webm", ".gif")

@@ -1,6 +1,7 @@
 """Writing files whole, and never over those of others."""
 
 import os
+import shutil
 import uuid
 import zlib
 from collections.abc import Iterator, Mapping
@@ -23,9 +24,7 @@ def write_together(
     files: Mapping[Path, bytes], durable: bool = False, is_new: bool = False
 ) -> None:
     """`write_whole` for several files, of which none appears until all are written."""
-    unfinished = {
-        path: path.with_name(f"{_prefix(path)}-{uuid.uuid4().hex}.unfinished") for path in files
-    }
+    unfinished = {path: _unfinished(path) for path in files}
     try:
         for path, contents in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -39,9 +38,30 @@ def write_together(
                 path.touch(exist_ok=False)
             unfinished[path].replace(path)
     except OSError as error:
-        raise OSError(error.errno, f"cannot write {path}: {error.strerror or error}") from error
+        raise _cannot_write(path, error) from error
     finally:
         for each in unfinished.values():
+            with suppress(OSError):
+                each.unlink()
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Give a hidden path to write a file or folder to. It replaces `path` only if all goes well."""
+    unfinished, earlier = _unfinished(path), _unfinished(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield unfinished
+        if path.is_dir():
+            path.replace(earlier)
+        unfinished.replace(path)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        raise _cannot_write(path, error) from error
+    finally:
+        for each in unfinished, earlier:
+            shutil.rmtree(each, ignore_errors=True)
             with suppress(OSError):
                 each.unlink()
 
@@ -50,17 +70,23 @@ def clear_unfinished(path: Path) -> None:
     """Remove what killed writers left of a file, or of all files in a folder."""
     folder, prefix = (path, ".") if path.is_dir() else (path.parent, _prefix(path))
     for each in folder.glob(f"{prefix}*.unfinished"):
+        shutil.rmtree(each, ignore_errors=True)
         each.unlink(missing_ok=True)
 
 
 def has_mark(path: Path, mark: str) -> bool:
     """Whether a file holds the text that one of our writers puts into all of its files."""
+    return mark.encode() in both_ends(path)
+
+
+def both_ends(path: Path) -> bytes:
+    """The parts of a file in which our marks lie. Anything but a file has none."""
     if not path.is_file():
-        return False
+        return b""
     with path.open("rb") as file:
         start = file.read(_MARK_REACH)
         file.seek(max(path.stat().st_size - _MARK_REACH, 0))
-        return mark.encode() in start + file.read()
+        return start + file.read()
 
 
 def check_replaceable(path: Path, mark: str, what: str) -> None:
@@ -101,6 +127,14 @@ def locked(folder: Path, user: str) -> Iterator[None]:
             path.unlink()
             folder.rmdir()
         lock.release()
+
+
+def _cannot_write(path: Path, error: OSError) -> OSError:
+    return OSError(error.errno, f"cannot write {path}: {error.strerror or error}")
+
+
+def _unfinished(path: Path) -> Path:
+    return path.with_name(f"{_prefix(path)}-{uuid.uuid4().hex}.unfinished")
 
 
 def _prefix(path: Path) -> str:

@@ -123,7 +123,7 @@ class EdgeDetector(EncoderDecoder):
             # A user's own, which expects what the pipelines load.
             batch = {"inputs": list(images.flip(1)), "data_samples": None}
             return preprocessor(batch, False)["inputs"]
-        inputs = images.to(self.calibration.scores.device).float()
+        inputs = images.to(self.calibration.scores.device, self.calibration.scores.dtype)
         # The pipelines load BGR. mmseg's versions differ in what they call its conversion.
         if not any(vars(preprocessor).get(f"{each}channel_conversion") for each in ("", "_")):
             inputs = inputs.flip(1)

@@ -11,9 +11,11 @@ from .classification import edge_cross_entropy, edge_dice_loss
 from .nms import edge_nms, ridge_mask, smooth
 from .ods_f import ods_f_loss
 from .padding import mirror_pad
+from .precision import at_least_float
 from .rank_sort import rank_sort_loss
 
 __all__ = [
+    "at_least_float",
     "edge_cross_entropy",
     "edge_dice_loss",
     "edge_nms",

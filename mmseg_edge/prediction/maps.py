@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..crests import Crests, find_crests
 from ..io import ThinMap
-from ..ridges import Map, thin_out
+from ..ridges import Map, fade_border, smooth, thin_out
 from .detail import DEFAULT_DETAIL, blend
-from .lines import enlarged_lines
+from .lines import enlarged_lines, fitted_to
 from .network import Network, Photo, Traits
 from .resizing import resize_map
 from .sizes import Shape
@@ -68,8 +69,16 @@ class Prediction:
         views = [View(each.scores, network.traits) for each in self.views]
         return replace(self, network=network, views=views)
 
+    def redrawn(self, broad: Map, photo: Photo) -> "Prediction":
+        """With another `broad` map in place of its scores, and another photo to fit lines to."""
+        redrawn = replace(self, views=[], working=self.working and (self.working[0], photo))
+        redrawn._made[False] = broad
+        return redrawn
+
     def strength(self, shape: Shape) -> Map:
         """The mean of the calibrated views."""
+        if not self.views:
+            return resize_map(self.broad(), shape)
         total = np.zeros(shape, np.float32)
         for view in self.views:
             total += view.strength(shape, self.detail)
@@ -91,11 +100,25 @@ class Prediction:
         np.minimum(thin, 1, out=thin)
         return (enlarged_lines(thin, soft, self.working[1]) if self.working else thin).view(ThinMap)
 
+    def crests(self) -> Crests:
+        """The points that strokes are traced from, as strong as in the thin map.
+
+        They include those that suppression loses at corners and junctions.
+        """
+        traits = self.network.traits
+        soft = self._at_working_size(traits.thins_sharpened)
+        crests = find_crests(fade_border(smooth(soft, 1)) if traits.nms_smooths else soft, soft)
+        return fitted_to(self.working[1], crests) if self.working else crests
+
+    def broad(self) -> Map:
+        """The map at the working size, before any sharpener."""
+        return self._at_working_size(sharpened=False)
+
     def _at_working_size(self, sharpened: bool) -> Map:
         sharpened &= self.network.traits.sharpens
         if sharpened not in self._made:
             if sharpened:
-                fine = in_tiles(self.network.sharpen, self._at_working_size(False)[None])
+                fine = in_tiles(self.network.sharpen, self.broad()[None])
                 self._made[True] = fine[0].clip(0, 1)
             else:
                 self._made[False] = self.strength(self.working[0] if self.working else self.shape)

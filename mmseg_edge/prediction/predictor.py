@@ -1,6 +1,6 @@
 """Running a network on photos, at their planned sizes and in batches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import TypeVar
@@ -59,7 +59,7 @@ class Predictor:
         self,
         photos: Iterable[tuple[Photo, Source]],
         finish: Callable[[Prediction, Source], Outcome],
-    ) -> Iterator[Outcome]:
+    ) -> Generator[Outcome, None, None]:
         """Give `finish` of each photo's prediction and source, in order. The batches overlap."""
 
         def work(batch: list[tuple[Photo, Source]]) -> list[Outcome]:

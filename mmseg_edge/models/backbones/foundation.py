@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
+from ...ops import at_least_float
 from ..hub import Published, read_published
 
 _SAMS = {
@@ -197,4 +198,4 @@ def _timm_name(key: str) -> str:
 
 
 def _resized(images: Tensor, size: list[int], layers: Any) -> Tensor:
-    return interpolate(images.float(), size, mode="bilinear").to(layers.pos_embed.dtype)
+    return interpolate(at_least_float(images), size, mode="bilinear").to(layers.pos_embed.dtype)

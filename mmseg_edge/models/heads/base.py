@@ -14,6 +14,7 @@ from mmseg.structures import SegDataSample
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
+from ...ops import at_least_float
 from ...prediction.detail import DEFAULT_DETAIL, LEVELS
 from ..losses.base import check_loss
 from ..losses.imitation import imitation_loss
@@ -151,11 +152,13 @@ class EdgeHead(BaseDecodeHead):
     def _probabilities(self, logits: Tensor, size: Sequence[int]) -> Tensor:
         # In half precision, the scores near 0.5 would collapse into a few hundred values.
         if self.sigmoid_before_resize:
-            return self._resize(logits.float().sigmoid(), size)
+            return self._resize(at_least_float(logits).sigmoid(), size)
         return self._resize(logits, size).sigmoid()
 
     def _resize(self, maps: Tensor, size: Sequence[int]) -> Tensor:
-        return interpolate(maps.float(), size, mode="bilinear", align_corners=self.align_corners)
+        return interpolate(
+            at_least_float(maps), size, mode="bilinear", align_corners=self.align_corners
+        )
 
     def _check_losses(self) -> None:
         for loss in *self.loss_decode, *self.loss_after_nms:

@@ -1,0 +1,73 @@
+"""Encoding frames, each at its own time."""
+
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from ..extras import import_extra
+from .videos import Frame, Video
+
+# Lines a pixel wide need a finer quality than photos do.
+_H264 = "libx264", {"crf": "16", "preset": "superfast"}
+_VP9 = "libvpx-vp9", {"crf": "20", "b": "0", "deadline": "realtime", "cpu-used": "8"}
+_FORMATS = {
+    ".mp4": ("mp4", *_H264),
+    ".mov": ("mov", *_H264),
+    ".webm": ("webm", *_VP9),
+    ".gif": ("gif", "gif", {}),
+}
+# FFmpeg's numbers for BT.601's colours, and for the range of levels that players expect.
+_BT601, _LIMITED = 5, 1
+
+
+def write_video(path: Path, suffix: str, video: Video, note: str) -> None:
+    """Write the format of a `suffix`, with a `note` as its comment."""
+    av, frames = import_extra("av", "video"), iter(video.frames)
+    name, codec, options = _FORMATS[suffix]
+    first = next(frames)
+    height, width = first.picture.shape[:2]
+    durations: dict[int, int] = {}
+
+    def mux(frame: Any) -> None:
+        for packet in stream.encode(frame):
+            # Encoders drop these, and without it the last frame would be cut off.
+            packet.duration = durations.pop(packet.pts, 0)
+            container.mux(packet)
+
+    with path.open("wb") as file:
+        try:
+            with av.open(file, "w", name) as container:
+                container.metadata["comment"] = note
+                stream = container.add_stream(codec, video.rate, options)
+                stream.width, stream.height = width, height
+                stream.pix_fmt = _pixel_format(codec, first)
+                stream.time_base = stream.codec_context.time_base = video.tick
+                stream.codec_context.colorspace = _BT601
+                stream.codec_context.color_range = _LIMITED
+                for picture, start, duration in chain([first], frames):
+                    layout = "gray" if picture.ndim == 2 else "rgb24"
+                    frame = av.VideoFrame.from_ndarray(picture, layout).reformat(
+                        format=stream.pix_fmt,
+                        dst_colorspace=_BT601,
+                        dst_color_range=None if codec == "gif" else _LIMITED,
+                    )
+                    frame.pts, frame.time_base = round(start / video.tick), video.tick
+                    durations[frame.pts] = round(duration / video.tick)
+                    mux(frame)
+                mux(None)
+        except av.FFmpegError as error:
+            raise ValueError(
+                f"{codec} cannot encode {width} × {height} frames ({error})"
+            ) from error
+        if codec == "gif":
+            # FFmpeg writes no comment here. It goes in front of the closing semicolon.
+            file.seek(-1, 1)
+            file.write(b"!\xfe%c%b\0;" % (len(note), note.encode()))
+
+
+def _pixel_format(codec: str, frame: Frame) -> str:
+    if codec == "gif":
+        return "gray" if frame.picture.ndim == 2 else "rgb8"
+    is_odd = any(side % 2 for side in frame.picture.shape[:2])
+    # In the format that every player knows, H.264 needs even sides.
+    return "yuv444p" if is_odd and codec == "libx264" else "yuv420p"
