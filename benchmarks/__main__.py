@@ -12,6 +12,7 @@ from mmseg_edge.paths import default_data_root
 GROUPS = (
     *("startup", "losses", "thinning", "certainty", "loading", "leaks"),
     *("training", "validation", "scoring", "models", "detect", "export"),
+    *("drawing", "video"),
 )
 
 

@@ -38,6 +38,12 @@ def main():
         command("eval", name, labels, f"--json={name}.json")
         # The model draws the scenes' broadest stripes, which their labels leave out.
         assert read_result(f"{name}.json").ods > 0.85
+    for flag in "--svg", "--regions", "--line-width=2":
+        command("detect", photos, "--out=drawn", flag)
+    assert len(os.listdir("drawn")) == 6
+    assert '".[video]"' in command("detect", photos, "--out=a.mp4", status=1)
+    assert '".[app]"' in command("app", status=1)
+    assert (site / "mmseg_edge/apis/page/page.js").is_file()
     released = Path(__file__).with_name("released")
     command("detect", photos, "--out=exported", f"--model={released}/plain.onnx")
     assert "ODS" in command("compare", "thin.json", "soft.json")

@@ -44,8 +44,8 @@ def evaluate_regions(
     """Score each image's `ucm2`, or its (H, W) region numbers, against its annotators' numbers.
 
     >>> halves = np.arange(8).repeat(8).reshape(8, 8) // 4
-    >>> [each.ods for each in evaluate_regions([0 * halves], [[halves]])]
-    [0.5, 0.49206349206349204, 1.0]
+    >>> [round(each.ods, 2) for each in evaluate_regions([0 * halves], [[halves]])]
+    [0.5, 0.49, 1.0]
     """
     pairs = zip(regions, segmentations, strict=True)
     return _pooled(list(in_threads(lambda pair: _measure(*pair), pairs, workers)))

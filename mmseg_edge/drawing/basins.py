@@ -12,16 +12,20 @@ from ..kernels import kernel
 
 # A region counts in full from this share of the image, and below it by this power of its area.
 _FULL_SHARE, _SIZE_POWER = 0.02, 0.08
+# Below this share, it counts only in proportion to its area.
+_SLIVER = 1e-4
+# A dent in a ridge is no region: a border counts at most this many times the depth beside it.
+_MOST_OF_DEPTH = 3
 
 
 @kernel
-def find_basins(heights: NDArray) -> tuple[NDArray, NDArray]:
-    """Number the (H, W) pixels by where a drop of water on them ends. Also give the (R,) areas."""
+def find_basins(heights: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """Number the (H, W) pixels by where a drop on them ends. Also give (R,) areas and floors."""
     rows, columns = heights.shape
     flat = heights.ravel()
     # A pixel holds its lowest neighbour's index or, once known, its basin's number inverted.
     basins = np.empty(rows * columns, np.int32)
-    count = 0
+    floors = []
     for row in range(rows):
         for column in range(columns):
             here = lowest = row * columns + column
@@ -34,9 +38,10 @@ def find_basins(heights: NDArray) -> tuple[NDArray, NDArray]:
                 lowest = here + 1
             if row + 1 < rows and flat[here + columns] < flat[lowest]:
                 lowest = here + columns
-            basins[here] = ~count if lowest == here else lowest
-            count += lowest == here
-    areas = np.zeros(count, np.int64)
+            basins[here] = ~len(floors) if lowest == here else lowest
+            if lowest == here:
+                floors.append(flat[here])
+    areas = np.zeros(len(floors), np.int64)
     for pixel in range(len(basins)):
         basin = basins[pixel]
         while basin >= 0:
@@ -45,7 +50,7 @@ def find_basins(heights: NDArray) -> tuple[NDArray, NDArray]:
         step = np.int32(pixel)
         while step >= 0:
             basins[step], step = basin, basins[step]
-    return np.invert(basins, basins).reshape(rows, columns), areas
+    return np.invert(basins, basins).reshape(rows, columns), areas, np.array(floors)
 
 
 @kernel
@@ -69,23 +74,24 @@ def find_cracks(basins: NDArray, heights: NDArray) -> tuple[NDArray, NDArray, ND
 
 @kernel
 def merge_basins(
-    sides: NDArray, totals: NDArray, lengths: NDArray, areas: NDArray
+    sides: NDArray, totals: NDArray, lengths: NDArray, areas: NDArray, floors: NDArray
 ) -> tuple[NDArray, NDArray, NDArray]:
     """Remove the weakest border again and again. The arguments are used up.
 
-    A border's level is its mean height, lowered a little beside a small region.
+    A border's level is its mean height, lowered beside a small or a shallow region.
 
     Args:
         sides: (B, 2) basins on either side of each border.
         totals: (B,) sums of the heights along each.
         lengths: (B,) how many heights those are.
         areas: (R,) in pixels.
+        floors: (R,) the lowest height in each basin.
 
     Returns:
         For each of R - 1 merges, the basin that goes and the one that takes it in, and its level.
         Then for each border, the merge that removes it.
     """
-    count, full_area = len(areas), _FULL_SHARE * areas.sum()
+    count, whole = len(areas), areas.sum()
     # Each region's borders as a linked list of entries, of which border b has 2b and 2b + 1.
     heads, nexts = np.full(count, -1), np.empty(2 * len(sides), np.int64)
     degrees = np.zeros(count, np.int64)
@@ -104,8 +110,10 @@ def merge_basins(
         if heirs[border] != border or removals[border] >= 0:
             continue
         gone, stays = sides[border]
-        smaller = min(areas[gone], areas[stays])
-        level = totals[border] / lengths[border] * min(smaller / full_area, 1) ** _SIZE_POWER
+        share = min(areas[gone], areas[stays]) / whole
+        mean = totals[border] / lengths[border]
+        level = min(mean, _MOST_OF_DEPTH * (mean - max(floors[gone], floors[stays])))
+        level *= min(share / _FULL_SHARE, 1) ** _SIZE_POWER * min(share / _SLIVER, 1)
         # Levels change as regions grow, so the queue holds only a lower bound.
         if level > expected:
             heapq.heappush(queue, (level, border))
@@ -116,6 +124,7 @@ def merge_basins(
         pairs[done, 0], pairs[done, 1], levels[done], removals[border] = gone, stays, expected, done
         done += 1
         areas[stays] += areas[gone]
+        floors[stays] = min(floors[stays], floors[gone])
         following = heads[gone]
         while following >= 0:
             entry, following = following, nexts[following]

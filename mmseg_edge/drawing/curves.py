@@ -1,9 +1,10 @@
-"""Smooth cubic Bézier curves through strokes, with few points.
+"""Smooth curves along strokes, with few points: quadratic B-splines, as in TrueType fonts.
 
-All strokes are fitted at once. A piece whose curve strays too far is cut at its worst point, where
-both halves then share one tangent. Places are complex numbers.
+A spline runs from its first control point to its last. Each of the others bends one arc, and two
+arcs meet half way between theirs, with one tangent. So an arc costs one point, where a cubic Bézier
+curve costs three. All strokes are fitted at once, and an arc that strays too far is halved.
 
-Shapes: N points, C curves.
+Places are complex numbers. Shapes: N points, A arcs, C control points.
 """
 
 import numpy as np
@@ -12,88 +13,93 @@ from numpy.typing import NDArray
 from ..crests import Indices, counted_off
 from .strokes import Strokes
 
-TOLERANCE = 0.5
-# A tangent is the chord between the points this far before and behind.
-_TANGENT_REACH = 2
-# Longer pieces are cut in the middle at once, so that the work stays linear.
-_LONGEST = 512
+TOLERANCE = 0.65
+# No arc starts with more points, so that the number of rounds is bounded.
+_LONGEST_ARC = 128
+_STEPS, _PULL = 4, 1.3
 
 
-def fit_curves(strokes: Strokes) -> list[NDArray[np.complex128]]:
-    """Each stroke's (C, 4) control points, as x + iy. They keep within `TOLERANCE` pixels of it."""
-    if not strokes:
-        return []
-    line = strokes.points @ (1, 1j)
-    stroke_ends = strokes.counts.cumsum() - 1
-    tangents = _tangents(line, strokes.counts)
-    first, last = stroke_ends - strokes.counts + 1, stroke_ends
-    starts, curves = [], []
-    while len(first):
-        controls, worst, errors = _fit(line, tangents, first, last)
-        is_good = (errors <= TOLERANCE) | (last - first == 1)
-        starts.append(first[is_good])
-        curves.append(controls[is_good])
-        cuts = np.where(last - first > _LONGEST, (first + last) // 2, worst)[~is_good]
-        first, last = np.r_[first[~is_good], cuts], np.r_[cuts, last[~is_good]]
-    order = np.argsort(np.concatenate(starts))
-    borders = np.searchsorted(np.concatenate(starts)[order], stroke_ends[:-1])
-    return np.split(np.concatenate(curves)[order], borders)
-
-
-def _tangents(line: NDArray, counts: Indices) -> NDArray:
+def fit_splines(strokes: Strokes) -> list[NDArray[np.complex128]]:
+    """Each stroke's (C,) control points, as x + iy. It keeps within `TOLERANCE` pixels."""
+    splines: dict[int, NDArray] = {}
+    points, counts, numbers = strokes.points @ (1, 1j), strokes.counts, np.arange(len(strokes))
     owners, along = counted_off(counts)
-    start, steps = np.arange(len(line)) - along, counts[owners] - 1
-    is_loop = line[start] == line[start + steps]
-    before, behind = (
-        line[start + np.where(is_loop, each % steps, each.clip(0, steps))]
-        for each in (along - _TANGENT_REACH, along + _TANGENT_REACH)
-    )
-    return (behind - before) / np.maximum(abs(behind - before), 1e-9)
+    # The points at which arcs start, at first evenly spread.
+    arc = along * (counts // _LONGEST_ARC + 1)[owners] // counts[owners]
+    is_start = (along == 0) | (np.diff(arc, prepend=0) > 0)
+    while len(counts):
+        starts, last = np.flatnonzero(is_start), counts.cumsum() - 1
+        arcs = np.add.reduceat(is_start, last - counts + 1, dtype=np.intp)
+        stops = np.minimum(np.r_[starts[1:], len(points)], last.repeat(arcs))
+        controls, errors = _fit(points, counts, starts, stops, arcs)
+        # An arc of one step cannot be halved, so its neighbours must be.
+        is_long = stops - starts > 1
+        stuck = errors * ~is_long
+        errors = np.max([errors, np.r_[0, stuck[:-1]], np.r_[stuck[1:], 0]], axis=0)
+        is_bad = (errors > TOLERANCE) & is_long
+        # Halving the worst arc often mends its neighbours too.
+        worst = errors * is_bad
+        is_bad &= (worst >= np.r_[0, worst[:-1]]) & (worst >= np.r_[worst[1:], 0])
+        is_start[((starts + stops) // 2)[is_bad]] = True
+        is_open = np.maximum.reduceat(worst, arcs.cumsum() - arcs) > 0
+        for number, stop, count in np.c_[numbers, (arcs + 2).cumsum(), arcs + 2][~is_open]:
+            splines[number] = controls[stop - count : stop]
+        points, is_start = points[is_open.repeat(counts)], is_start[is_open.repeat(counts)]
+        counts, numbers = counts[is_open], numbers[is_open]
+    return [splines[number] for number in range(len(strokes))]
 
 
 def _fit(
-    line: NDArray, tangents: NDArray, first: Indices, last: Indices
-) -> tuple[NDArray, Indices, NDArray]:
-    """Each piece's (C, 4) curve by least squares, its worst inner point, and its error."""
-    steps = last - first
-    pieces, along = counted_off(steps + 1)
-    borders = (steps + 1).cumsum() - steps - 1
-    points = line[first[pieces] + along]
-    start, stop, out, back = line[first], line[last], tangents[first], -tangents[last]
+    points: NDArray, counts: Indices, starts: Indices, stops: Indices, arcs: Indices
+) -> tuple[NDArray, NDArray]:
+    """The (C,) control points for (A,) arcs between about these points, and each arc's error."""
+    last, arcs_end = counts.cumsum() - 1, arcs.cumsum()
+    owners, along = counted_off(arcs)
+    own_control = np.arange(len(starts)) + 2 * owners + 1
+    # How much of an arc's ends is their neighbouring control point.
+    back, ahead = np.where(along == 0, 1, 0.5), np.where(along == arcs[owners] - 1, 1, 0.5)
+    controls = np.empty(len(starts) + 2 * len(counts), complex)
+    controls[own_control - 1], controls[own_control + 1] = points[starts], points[stops]
+    controls[own_control] = (points[(starts + stops) // 2] + points[(starts + stops + 1) // 2]) / 2
 
-    def total(values: NDArray) -> NDArray:
-        return np.add.reduceat(values, borders)
+    # A point's parameter counts the arcs before it, and how far it is along its own.
+    arc = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(points)))
+    parameters = arc + (np.arange(len(points)) - starts[arc]) / (stops - starts)[arc]
+    lowest, highest = (arcs_end - arcs).repeat(counts), arcs_end.repeat(counts) - 1e-9
 
-    travelled = np.r_[0, abs(np.diff(points)).cumsum()]
-    travelled -= travelled[borders][pieces]
-    length = np.maximum(travelled[borders + steps], 1e-9)
-    t = travelled / length[pieces]
-    for _ in range(2):
-        early, late = 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t)
-        rest = points - start[pieces] - (stop - start)[pieces] * (late + t**3)
-        # The normal equations of both handles' lengths, with a slight pull towards a third.
-        aa, bb = total(early * early) + 1e-3, total(late * late) + 1e-3
-        ab = total(early * late) * _dot(out, back)
-        a, b = (
-            _dot(total(rest * weights), way) + 1e-3 * length / 3
-            for weights, way in ((early, out), (late, back))
+    def on_curve(parameters: NDArray) -> tuple[NDArray, NDArray, Indices, NDArray]:
+        """The places, the speeds there, the arcs and the shares of them."""
+        middle = controls[own_control]
+        entering = back * (middle - controls[own_control - 1])
+        leaving = ahead * (controls[own_control + 1] - middle)
+        arc = parameters.astype(np.intp)
+        t, start = parameters - arc, entering[arc]
+        turn = t * (leaving - entering)[arc]
+        return (middle - entering)[arc] + t * (2 * start + turn), 2 * (start + turn), arc, t
+
+    parameters = parameters.clip(lowest, highest)
+    for _ in range(_STEPS):
+        places, speeds, arc, t = on_curve(parameters)
+        misses = points - places
+        # Each point slides towards its nearest place, and pulls on the control points around it.
+        slide = (misses * speeds.conj()).real / np.maximum(abs(speeds) ** 2, 1e-9)
+        slide = slide.clip(-0.2, 0.2)
+        parameters = (parameters + slide).clip(lowest, highest)
+        misses -= slide * speeds
+        early, late = back[arc] * (1 - t) ** 2, ahead[arc] * t * t
+        weights = np.stack([early, 1 - early - late, late])
+        pulled = (own_control[arc] + np.array([[-1], [0], [1]])).ravel()
+        total, x, y = (
+            np.bincount(pulled, (weights * each).ravel(), len(controls))[own_control]
+            for each in (1, misses.real, misses.imag)
         )
-        handles = np.stack([a * bb - b * ab, b * aa - a * ab]) / (aa * bb - ab * ab)
-        out_handle, back_handle = handles.clip(length / 10, length) * (out, back)
-        leaving, arriving = out_handle[pieces], back_handle[pieces]
-        misses = rest - early * leaving - late * arriving
-        speeds = 3 * (1 - t) * (1 - 3 * t) * leaving + 3 * t * (2 - 3 * t) * arriving
-        speeds += 6 * t * (1 - t) * (stop - start)[pieces]
-        # Each point's parameter slides a little towards the nearest place on the curve.
-        slide = _dot(misses, speeds) / np.maximum(_dot(speeds, speeds), 1e-9)
-        t = (t + slide.clip(-0.1, 0.1)).clip(0, 1)
+        controls[own_control] += _PULL * (x + 1j * y) / np.maximum(total, 0.1)
 
-    distances = abs(misses)
-    errors = np.maximum.reduceat(distances, borders)
-    worst = np.maximum.reduceat(along * (distances == errors[pieces]), borders)
-    controls = np.stack([start, start + out_handle, stop + back_handle, stop], axis=1)
-    return controls, first + worst.clip(1, steps - 1), errors
-
-
-def _dot(one: NDArray, other: NDArray) -> NDArray:
-    return one.real * other.real + one.imag * other.imag
+    # Between two points the curve could stray unseen.
+    onward = [np.diff(each, append=0) for each in (parameters, points)]
+    for each in onward:
+        each[last] = 0
+    shares = np.arange(4)[:, None] / 4
+    places = on_curve(parameters + shares * onward[0])[0]
+    errors = abs(places - points - shares * onward[1]).max(axis=0)
+    return controls, np.maximum.reduceat(errors, starts)

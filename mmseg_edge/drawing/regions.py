@@ -7,17 +7,20 @@ Shapes: H rows by W columns.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from ..ridges import Map
+from ..ridges import Map, smooth
 from .basins import find_basins, find_cracks, merge_basins
 from .tracing import check_threshold
 
 # Below this, a map is background, and counts as level.
 _FLOOR = np.float32(0.03)
-# Enough for a line to top its ridge, though it lies a little beside the crest.
-_LINE_LEAD = np.float32(1.08)
+# Hollows of about this radius get this many times deeper, down to this share of their height.
+_VALLEY_RADIUS, _VALLEY_DEPTH, _VALLEY_FLOOR = 4, 5, 0.3
+# A line lies a little beside its crest, and must top it by this factor.
+_LINE_LEAD = np.float32(1.05)
 
 
 class Regions:
@@ -39,11 +42,13 @@ class Regions:
         self.threshold, heights = threshold, np.asarray(soft, np.float32)
         if heights.ndim != 2 or not (heights.size and 0 <= heights.min() <= heights.max() <= 1):
             raise ValueError("regions need an (H, W) map of strengths from 0 to 1")
+        # Between two close lines the map stays high, and would be chopped into cells.
+        hollows = np.maximum(smooth(heights, _VALLEY_RADIUS) - heights, 0)
+        heights = np.maximum(heights - _VALLEY_DEPTH * hollows, _VALLEY_FLOOR * heights)
         if lines is not None:
-            enlarged = Image.fromarray(heights).resize(lines.shape[::-1], Image.Resampling.BICUBIC)
-            heights = np.maximum(np.asarray(enlarged), _LINE_LEAD * np.asarray(lines))
-        heights = np.clip(heights, _FLOOR, 1, order="C")
-        self._basins, self._areas = find_basins(heights)
+            heights = _with_crests_on(np.asarray(lines), heights)
+        heights = np.maximum(heights, _FLOOR, order="C")
+        self._basins, self._areas, floors = find_basins(heights)
         lower, higher, tops = find_cracks(self._basins, heights)
         self._keys, borders = np.unique(self._key(lower, higher), return_inverse=True)
         self._merges, self._levels, self._removals = merge_basins(
@@ -51,7 +56,9 @@ class Regions:
             np.bincount(borders, tops).astype(float),
             np.bincount(borders),
             self._areas.copy(),
+            floors,
         )
+        self._levels = np.minimum(self._levels, 1)
 
     def cut(self, threshold: float | None = None, count: int | None = None) -> NDArray[np.int32]:
         """(H, W) region numbers, from 1 for the largest.
@@ -96,3 +103,18 @@ class Regions:
 
     def _key(self, lower: NDArray, higher: NDArray) -> NDArray:
         return lower.astype(np.int64) * len(self._areas) + higher
+
+
+def _with_crests_on(lines: Map, small: Map) -> Map:
+    """Enlarge a map to the size of the `lines`, and raise those above the ridges around them."""
+    heights = np.array(Image.fromarray(small).resize(lines.shape[::-1], Image.Resampling.BICUBIC))
+    on_lines = np.divmod(np.flatnonzero(lines), lines.shape[1])
+    rows, columns = (
+        ((each + 0.5) * side / large).astype(np.intp)
+        for each, side, large in zip(on_lines, small.shape, lines.shape, strict=True)
+    )
+    tops = sliding_window_view(np.pad(small, 1), (3, 3))[rows, columns].max(axis=(1, 2), initial=0)
+    # A faint line beside a strong ridge stays faint.
+    raised = np.minimum(_LINE_LEAD * tops, 2 * lines[on_lines])
+    heights[on_lines] = np.maximum(heights[on_lines], raised)
+    return heights

@@ -6,7 +6,7 @@ Shapes: S strokes.
 import numpy as np
 from numpy.typing import NDArray
 
-from .curves import fit_curves
+from .curves import fit_splines
 from .raster import check_line_width
 from .strokes import Strokes
 
@@ -17,26 +17,28 @@ _BAND = 2000
 def to_svg(strokes: Strokes, line_width: float | None = None) -> str:
     """A document with an open black path for each stroke. Its units are the image's pixels."""
     check_line_width(line_width := 1 if line_width is None else line_width)
-    curves = fit_curves(strokes)
-    ends = np.array([(each[0, 0], each[-1, 3]) for each in curves], complex).reshape(-1, 2)
+    splines = fit_splines(strokes)
+    ends = np.array([each[[0, -1]] for each in splines], complex).reshape(-1, 2)
     height, width = strokes.shape
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}">',
         f'<g fill="none" stroke="#000" stroke-width="{line_width:g}" stroke-linecap="round" '
         'stroke-linejoin="round">',
-        *(_path(curves[number][::way, ::way]) for number, way in _pen_order(ends)),
+        *(_path(splines[number][::way]) for number, way in _pen_order(ends)),
         "</g>",
         "</svg>\n",
     ]
     return "\n".join(lines)
 
 
-def _path(curves: NDArray) -> str:
-    # In SVG, a pixel's centre is half a unit from its corner.
-    points = np.append(curves[0, 0], curves[:, 1:]) + (0.5 + 0.5j)
-    template = '<path d="M%.2f,%.2f' + len(curves) * " C%.2f,%.2f %.2f,%.2f %.2f,%.2f" + '"/>'
-    return template % tuple(points.view(float).tolist())
+def _path(controls: NDArray) -> str:
+    """`T` mirrors the last control point in the joint, so only the joints are written."""
+    # A pixel's centre is half a unit from its corner. Rounding the joints would add up its errors.
+    controls = ((controls + (0.5 + 0.5j)) * 50).round() / 50
+    points = np.r_[controls[:2], (controls[1:-2] + controls[2:-1]) / 2, controls[-1]]
+    template = '<path d="M%.2f,%.2f Q%.2f,%.2f %.2f,%.2f' + " T%.2f,%.2f" * (len(points) - 3)
+    return template % tuple(points.view(float).tolist()) + '"/>'
 
 
 def _pen_order(ends: NDArray) -> list[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Encoding frames, each at its own time."""
 
+import os
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -34,34 +35,33 @@ def write_video(path: Path, suffix: str, video: Video, note: str) -> None:
             packet.duration = durations.pop(packet.pts, 0)
             container.mux(packet)
 
-    with path.open("wb") as file:
-        try:
-            with av.open(file, "w", name) as container:
-                container.metadata["comment"] = note
-                stream = container.add_stream(codec, video.rate, options)
-                stream.width, stream.height = width, height
-                stream.pix_fmt = _pixel_format(codec, first)
-                stream.time_base = stream.codec_context.time_base = video.tick
-                stream.codec_context.colorspace = _BT601
-                stream.codec_context.color_range = _LIMITED
-                for picture, start, duration in chain([first], frames):
-                    layout = "gray" if picture.ndim == 2 else "rgb24"
-                    frame = av.VideoFrame.from_ndarray(picture, layout).reformat(
-                        format=stream.pix_fmt,
-                        dst_colorspace=_BT601,
-                        dst_color_range=None if codec == "gif" else _LIMITED,
-                    )
-                    frame.pts, frame.time_base = round(start / video.tick), video.tick
-                    durations[frame.pts] = round(duration / video.tick)
-                    mux(frame)
-                mux(None)
-        except av.FFmpegError as error:
-            raise ValueError(
-                f"{codec} cannot encode {width} × {height} frames ({error})"
-            ) from error
-        if codec == "gif":
-            # FFmpeg writes no comment here. It goes in front of the closing semicolon.
-            file.seek(-1, 1)
+    try:
+        with av.open(f"file:{path}", "w", name) as container:
+            container.metadata["comment"] = note
+            stream = container.add_stream(codec, video.rate, options)
+            stream.width, stream.height = width, height
+            stream.pix_fmt = _pixel_format(codec, first)
+            stream.time_base = stream.codec_context.time_base = video.tick
+            stream.codec_context.colorspace, stream.codec_context.color_range = _BT601, _LIMITED
+            for picture, start, duration in chain([first], frames):
+                layout = "gray" if picture.ndim == 2 else "rgb24"
+                frame = av.VideoFrame.from_ndarray(picture, layout).reformat(
+                    format=stream.pix_fmt,
+                    dst_colorspace=_BT601,
+                    dst_color_range=None if codec == "gif" else _LIMITED,
+                )
+                frame.pts, frame.time_base = round(start / video.tick), video.tick
+                durations[frame.pts] = round(duration / video.tick)
+                mux(frame)
+            mux(None)
+    except av.FFmpegError as error:
+        if isinstance(error, OSError):
+            raise
+        raise ValueError(f"{codec} cannot encode {width} × {height} ({error.strerror})") from error
+    if codec == "gif":
+        # FFmpeg writes no comment here. It goes in front of the closing semicolon.
+        with path.open("r+b") as file:
+            file.seek(-1, os.SEEK_END)
             file.write(b"!\xfe%c%b\0;" % (len(note), note.encode()))
 
 

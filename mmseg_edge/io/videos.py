@@ -1,5 +1,6 @@
 """Videos, animated GIFs and folders of frames, as upright RGB frames with their times."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -25,6 +26,8 @@ _OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"
 _USUAL_DELAY, _LEAST_DELAY = Fraction(1, 10), Fraction(2, 100)
 # In seconds, beside one frame: a last packet may not say how long it lasts.
 _SLACK = 0.05
+# In bytes. A longer stretch between two packets, where time jumps too, held frames.
+_LONGEST_HEADER = 1024
 
 
 class Frame(NamedTuple):
@@ -140,11 +143,16 @@ def _movie(container: Any) -> Video:
 
 
 def _decoded(container: Any, stream: Any, rate: Fraction) -> Iterator[Any]:
-    """FFmpeg takes a file that was cut short for a shorter one, so its own claims are checked."""
-    packets, end = 0, 0.0
+    """FFmpeg passes over what a file lacks, so the file's own claims are checked."""
+    is_indexed = stream.frames and container.format.name.startswith("mov")
+    slack, packets, end, position = 1 / rate + _SLACK, 0, 0.0, math.inf
     for packet in container.demux():
-        if packet.pts is not None:
-            end = max(end, float((packet.pts + (packet.duration or 0)) * packet.time_base))
+        if packet.pts is not None and packet.pos is not None:
+            start = float(packet.pts * packet.time_base)
+            if not is_indexed and start > end + slack and packet.pos > position + _LONGEST_HEADER:
+                raise ValueError(f"it is damaged from {end:.1f} to {start:.1f} s")
+            end = max(end, start + float((packet.duration or 0) * packet.time_base))
+            position = packet.pos + packet.size
         if packet.stream.index == stream.index:
             packets += packet.size > 0
             for frame in packet.decode():
@@ -152,8 +160,7 @@ def _decoded(container: Any, stream: Any, rate: Fraction) -> Iterator[Any]:
                     raise ValueError(f"it is damaged at {end:.1f} s")
                 yield frame
     promised = (container.duration or 0) / 1e6
-    is_counted = stream.frames and container.format.name.startswith("mov")
-    if packets < len(stream.index_entries) if is_counted else end < promised - 1 / rate - _SLACK:
+    if packets < len(stream.index_entries) if is_indexed else end < promised - slack:
         raise ValueError(f"it is cut short or damaged, and ends at {end:.1f} s of {promised:.1f}")
 
 

@@ -60,6 +60,9 @@ class EdgeModule(nn.Module):
         self._check(images)
         if not len(images):
             return images[:, :1]
+        if torch._dynamo.is_compiling():
+            # PyTorch's compiler fails on the padding if sizes are symbols, so each gets its graph.
+            torch._dynamo.mark_static(images)
         # In bfloat16 the map would be off by a tenth.
         with torch.autocast(images.device.type, enabled=False):
             return self._map(images).to(images.dtype)

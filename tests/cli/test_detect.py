@@ -2,6 +2,7 @@ import errno
 import re
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -11,8 +12,9 @@ from downloads import save, scene
 from PIL import Image
 
 from mmseg_edge.apis import EdgeInferencer
-from mmseg_edge.apis.detect import plan_jobs
+from mmseg_edge.apis.jobs import Outputs, plan_jobs
 from mmseg_edge.cli import main
+from mmseg_edge.drawing import draw, to_svg
 from mmseg_edge.prediction.onnx_network import OnnxNetwork
 from mmseg_edge.prediction.predictor import photo_workers
 
@@ -48,13 +50,19 @@ def test_each_option_gives_its_picture():
 
     inferencer = EdgeInferencer()
     thin, soft = inferencer(IMAGE), inferencer(IMAGE, soft=True)
-    edges = thin >= inferencer.threshold
+    strokes = inferencer.strokes(IMAGE)
+    edges = draw(strokes) > 0
     assert 0 < edges.sum() < (soft >= inferencer.threshold).sum()
     for flags, expected in {
         (): np.rint(255 * thin),
         ("--soft",): np.rint(255 * soft),
         ("--binary",): 255 * edges,
-        ("--binary", "--threshold=0.9"): 255 * (thin >= 0.9),
+        ("--binary", "--threshold=0.9"): draw(inferencer.strokes(IMAGE, 0.9)),
+        ("--binary", "--bits=16", "--dark"): 65535 * ~edges,
+        ("--line-width=2.5",): draw(strokes, 2.5),
+        ("--regions",): inferencer.regions(IMAGE).cut(),
+        ("--regions", "--count=3"): inferencer.regions(IMAGE).cut(count=3),
+        ("--regions", "--threshold=0.1"): inferencer.regions(IMAGE).cut(0.1),
         ("--dark",): 255 - np.rint(255 * thin),
         ("--bits=16",): np.rint(65535 * thin),
         ("--overlay",): np.where(edges[..., None], (0, 255, 0), IMAGE),
@@ -63,7 +71,42 @@ def test_each_option_gives_its_picture():
     }.items():
         picture, is_marked_thin = saved(*flags)
         np.testing.assert_array_equal(picture, expected)
-        assert is_marked_thin == (flags not in [("--soft",), ("--overlay",)])
+        assert is_marked_thin == (not re.search("soft|overlay|width|regions", "".join(flags)))
+
+
+def test_one_inputs_result_may_be_named():
+    save(Path("b.png"), IMAGE[:40])
+    assert detect("in", out="a.SVG") == detect("in", "--line-width=2", out="a.SVG") == 0
+    assert Path("a.SVG").read_text().startswith(to_svg(EdgeInferencer().strokes(IMAGE), 2))
+    assert detect("in/a.png", out="new/c.png") == 0
+    assert detect("b.png", out="new/c.png") == detect("in", "b.png", out="d.png") == 1
+    assert detect("in", "--svg", out="d.png") == detect("in", "--soft", out="d.svg") == 1
+    assert detect("in", out="d.jpg") == detect("b.png", out="d.mp4") == 1
+    assert detect("in", "--overwrite", out="b.png") == detect("b.png", out="b.png") == 1
+    assert Image.open("new/c.png").height == 70
+    assert detect("b.png", "--overwrite", out="new/c.png") == 0
+    assert Image.open("new/c.png").height == 40
+    assert names(".") == ["a.SVG", "b.png", "in", "new"]
+
+
+@pytest.mark.parametrize(
+    "flag", ["binary", "line-width=2", "overlay", "svg", "regions", "hierarchy"]
+)
+def test_blank_noisy_and_narrow_images_give_valid_drawings(flag):
+    noise = np.random.default_rng(0).integers(256, size=(60, 900, 3), dtype=np.uint8)
+    images = [0 * IMAGE, 0 * IMAGE + 128, noise[:, :80], noise[:1], noise[:, :1], noise[:1, :1]]
+    for number, image in enumerate(images):
+        save(Path(f"odd/{number}.png"), image)
+    for size in "auto", "30":
+        assert detect("odd", f"--{flag}", f"--size={size}") == 0
+        assert len(names()) == len(images)
+        if flag == "svg":
+            paths = [len(ElementTree.parse(f"out/{each}").getroot()[0]) for each in names()]
+            assert paths[:2] == [0, 0]
+        elif flag != "hierarchy":
+            pictures = [np.array(Image.open(f"out/{each}")) for each in names()]
+            assert [each.shape[:2] for each in pictures] == [each.shape[:2] for each in images]
+            assert np.ptp(pictures[0]) == np.ptp(pictures[1]) == 0
 
 
 def test_an_unreadable_file_is_reported_and_the_rest_are_done(capsys):
@@ -100,6 +143,13 @@ def test_no_photo_is_ever_overwritten():
     [
         "--threshold=0.5",
         "--overlay --dark",
+        "--soft --line-width=2",
+        "--line-width=0",
+        "--svg --threshold=nan",
+        "--count=3",
+        "--regions --count=0",
+        "--regions --count=3 --threshold=0.5",
+        "--fps=0",
         "--scales 0",
         "--size=3",
         "--size=big",
@@ -138,9 +188,9 @@ def test_photos_that_begin_alike_keep_their_own_results():
 
 def test_a_result_that_appears_meanwhile_is_kept(monkeypatch):
     save(Path("other/a.png"), IMAGE[:40])
-    planned = plan_jobs([Path("in")], Path("out"))
+    planned = plan_jobs([Path("in")], Outputs(Path("out")))
     assert detect("other") == 0
-    monkeypatch.setattr("mmseg_edge.apis.detect.plan_jobs", lambda *_: planned)
+    monkeypatch.setattr("mmseg_edge.apis.jobs.plan_jobs", lambda *_: planned)
     assert detect("in") == 1
     assert Image.open("out/a.png").height == 40
 

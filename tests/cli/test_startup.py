@@ -29,8 +29,9 @@ def test_soft_maps_are_scored_without_torch():
 
 
 def test_detecting_imports_only_what_it_needs():
-    code = "import numpy, mmseg_edge.apis as a; a.EdgeInferencer(device='cpu')(numpy.eye(9))"
-    assert not imported_by(code) & {"numba", "onnx", "scipy", "torch", "tqdm"}
+    code = "import numpy, mmseg_edge.apis as a; e = a.EdgeInferencer(device='cpu')"
+    code += "; e(numpy.eye(9)); e.strokes(numpy.eye(9))"
+    assert not imported_by(code) & {"av", "matplotlib", "numba", "onnx", "scipy", "torch", "tqdm"}
 
 
 def test_importing_prints_nothing():
