@@ -14,8 +14,6 @@ from .ridges import Map, smooth
 
 Indices = NDArray[np.intp]
 
-# Fainter ridges are the background's ripples.
-_FAINTEST = 0.03
 # Where a line may go on, as steps along and across it. Two steps along bridge a gap.
 _NEXT = np.array([(along, across) for along in (1, 2) for across in range(-along, along + 1)])
 
@@ -45,13 +43,13 @@ class Crests(NamedTuple):
         return np.divide(self.shape, self.grid)
 
 
-def find_crests(strengths: Map, soft: Map, least_bend: float = 0.3) -> Crests:
-    """The crests of a `soft` map, wherever the `strengths`, such as its thin map, are not faint.
+def find_crests(strengths: Map, soft: Map, faintest: float, least_bend: float = 0.3) -> Crests:
+    """The crests of a `soft` map, wherever the `strengths`, such as its thin map, reach `faintest`.
 
     A ridge may peak in the row or in the column, and a diagonal one would break if only its
     sharper bend counted. So the other counts too, from the share `least_bend` of that.
     """
-    pixels: Indices = np.stack(np.divmod(np.flatnonzero(strengths >= _FAINTEST), soft.shape[1]), 1)
+    pixels: Indices = np.stack(np.divmod(np.flatnonzero(strengths >= faintest), soft.shape[1]), 1)
     padded = np.pad(smooth(soft, 1), 1, mode="edge")
     centres, steps = (pixels + 1) @ (padded.shape[1], 1), np.array([[padded.shape[1]], [1]])
     # How far the map falls on either side, down the column and along the row.
@@ -74,7 +72,7 @@ def _neighbours(crests: Crests) -> Indices:
     strides = numbers.shape[1], 1
     centres, sideways = (crests.pixels + 2) @ strides, crests.across @ strides
     numbers.put(centres, crests.following[0])
-    places, strengths = crests.places @ (1, 1j), crests.strengths
+    places, strengths = as_complex(crests.places), crests.strengths
     following = crests.following.copy()
     for best, ahead in zip(following, np.outer([-1, 1], sum(strides) - sideways), strict=True):
         lowest_cost = np.full(len(best), np.inf)
@@ -107,6 +105,11 @@ def pixels_between(
     slopes = (stops - starts) / np.maximum(spans, 1)[:, None]
     pixels = starts[lines] + np.floor(steps[:, None] * slopes[lines] + 0.5).astype(np.intp)
     return pixels @ (shape[1], 1), lines
+
+
+def as_complex(places: NDArray) -> NDArray[np.complex128]:
+    """(N, 2) places as N complex numbers, of which lengths and angles are quick to take."""
+    return places[:, 0] + 1j * places[:, 1]
 
 
 def counted_off(counts: Indices) -> tuple[Indices, Indices]:

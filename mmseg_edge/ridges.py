@@ -7,13 +7,21 @@ Shapes: H rows by W columns.
 """
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Map = NDArray[np.float32]
 
 # What a near tie keeps of its strength; see `thin_out`.
 NEAR_TIE = 0.125
 _FADED_BORDER = 5
+
+
+def as_strengths(values: ArrayLike) -> Map:
+    """Check an (H, W) map of any size in memory."""
+    strengths = np.asarray(values, np.float32)
+    if strengths.ndim != 2 or not (strengths.size and 0 <= strengths.min() <= strengths.max() <= 1):
+        raise ValueError("an edge map must be (H, W) strengths from 0 to 1")
+    return strengths
 
 
 def thin_out(strength: Map, radius: int = 1, smooths: bool = True, offset: float = 0.0) -> Map:

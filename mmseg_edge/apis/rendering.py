@@ -36,7 +36,8 @@ _STRIP = 32
 
 def strokes_of(prediction: Prediction, threshold: float | None = None) -> Strokes:
     """At the model's own threshold, unless another is given."""
-    return trace(prediction.crests(), prediction.threshold if threshold is None else threshold)
+    threshold = prediction.threshold if threshold is None else threshold
+    return trace(prediction.crests(threshold), threshold)
 
 
 def regions_of(prediction: Prediction) -> "Regions":

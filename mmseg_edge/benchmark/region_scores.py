@@ -123,7 +123,7 @@ def _cuts(ucm: NDArray) -> tuple[NDArray, Iterator[NDArray]]:
     finest = joined(np.stack([one[is_open], other[is_open]]), pixels.size)
     pairs, levels = finest[np.stack([one[~is_open], other[~is_open]])], cracks[~is_open]
     count = finest.max() + 1
-    _, firsts = np.unique(np.c_[pairs[0] * count + pairs[1], levels] @ (1, 1j), return_index=True)
+    _, firsts = np.unique(pairs[0] * count + pairs[1] + 1j * levels, return_index=True)
     pairs, levels = pairs[:, firsts], levels[firsts]
     groupings = (joined(pairs[:, levels <= each], count) for each in THRESHOLDS)
     return finest.reshape(pixels.shape), groupings

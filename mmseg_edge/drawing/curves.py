@@ -10,7 +10,7 @@ Places are complex numbers. Shapes: N points, A arcs, C control points.
 import numpy as np
 from numpy.typing import NDArray
 
-from ..crests import Indices, counted_off
+from ..crests import Indices, as_complex, counted_off
 from .strokes import Strokes
 
 TOLERANCE = 0.65
@@ -22,7 +22,7 @@ _STEPS, _PULL = 4, 1.3
 def fit_splines(strokes: Strokes) -> list[NDArray[np.complex128]]:
     """Each stroke's (C,) control points, as x + iy. It keeps within `TOLERANCE` pixels."""
     splines: dict[int, NDArray] = {}
-    points, counts, numbers = strokes.points @ (1, 1j), strokes.counts, np.arange(len(strokes))
+    points, counts, numbers = as_complex(strokes.points), strokes.counts, np.arange(len(strokes))
     owners, along = counted_off(counts)
     # The points at which arcs start, at first evenly spread.
     arc = along * (counts // _LONGEST_ARC + 1)[owners] // counts[owners]

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from ..ridges import Map, smooth
+from ..ridges import Map, as_strengths, smooth
 from .basins import find_basins, find_cracks, merge_basins
 from .tracing import check_threshold
 
@@ -39,9 +39,7 @@ class Regions:
     """
 
     def __init__(self, soft: ArrayLike, threshold: float = 0.5, lines: Map | None = None) -> None:
-        self.threshold, heights = threshold, np.asarray(soft, np.float32)
-        if heights.ndim != 2 or not (heights.size and 0 <= heights.min() <= heights.max() <= 1):
-            raise ValueError("regions need an (H, W) map of strengths from 0 to 1")
+        self.threshold, heights = threshold, as_strengths(soft)
         # Between two close lines the map stays high, and would be chopped into cells.
         hollows = np.maximum(smooth(heights, _VALLEY_RADIUS) - heights, 0)
         heights = np.maximum(heights - _VALLEY_DEPTH * hollows, _VALLEY_FLOOR * heights)

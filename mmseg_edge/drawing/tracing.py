@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..crests import Crests, Indices, counted_off, find_crests
-from ..io import as_edge_map
+from ..crests import Crests, Indices, as_complex, counted_off, find_crests
+from ..ridges import as_strengths
 from .strokes import Strokes
 
 # A stroke runs on down to the threshold, if it reaches this many times that.
@@ -64,7 +64,7 @@ class _Chains(NamedTuple):
 
 
 def trace(edges: Crests | ArrayLike, threshold: float) -> Strokes:
-    """The strokes of an (H, W) thin map, or of a prediction's crests, at a threshold.
+    """The strokes of an (H, W) thin map, or of the crests that reach the threshold.
 
     >>> thin_map = np.zeros((20, 70))
     >>> thin_map[8, 10:30] = thin_map[8, 33:55] = thin_map[15, 20:23] = 0.8
@@ -73,12 +73,11 @@ def trace(edges: Crests | ArrayLike, threshold: float) -> Strokes:
     ([[10.0, 8.0], [54.0, 8.0]], 0.8)
     """
     check_threshold(threshold)
-    crests = edges if isinstance(edges, Crests) else _crests_of(edges)
-    places = (crests.places / crests.zoom) @ (1, 1j)
+    crests = edges if isinstance(edges, Crests) else _crests_of(edges, threshold)
+    places = as_complex(crests.places / crests.zoom)
     own, following = np.arange(len(places)), crests.following
-    is_kept = crests.strengths >= threshold
     is_mutual = (following[:, following] == own).any(axis=0) & (following != own)
-    links = np.where(is_mutual & is_kept & is_kept[following], following, -1)
+    links = np.where(is_mutual, following, -1)
     _join_ends(_walk(links), links, crests, places)
     chains = _walk(links)
 
@@ -91,14 +90,14 @@ def trace(edges: Crests | ArrayLike, threshold: float) -> Strokes:
     chains = _led_up(chains.only(chosen), crests, places)
     is_long = _spans(chains, crests) >= _LEAST_SPAN
     chains, means = chains.only(is_long), means[is_long]
-    lines = _led_out(_Chains(crests.places[chains.points] @ (1j, 1), chains.counts), crests)
+    lines = _led_out(_Chains(as_complex(crests.places[chains.points, ::-1]), chains.counts), crests)
     points, counts = _smoothed(lines, crests.zoom.mean())
     return Strokes(np.c_[points.real, points.imag], counts, means, crests.shape)
 
 
-def _crests_of(thin_map: ArrayLike) -> Crests:
-    thin = as_edge_map(thin_map)
-    return find_crests(thin, thin)
+def _crests_of(thin_map: ArrayLike, threshold: float) -> Crests:
+    thin = as_strengths(thin_map)
+    return find_crests(thin, thin, threshold)
 
 
 def check_threshold(threshold: float) -> None:

@@ -14,6 +14,8 @@ from ..crests import Crests, find_crests, pixels_between
 from ..ridges import Map
 from .network import Photo
 
+# Fainter ridges are the background's ripples.
+_FAINTEST = 0.03
 # How far a network's ridge usually is from the contour, in the small map's pixels.
 _USUAL_ERROR = 0.8
 # A change of this many levels, or less, is grain and attracts no line.
@@ -25,7 +27,7 @@ _POINTS_AT_ONCE = 4096
 
 def enlarged_lines(thin: Map, soft: Map, photo: Photo) -> Map:
     """Draw the ridges of a small `thin` map, and of the `soft` one before it, for a large photo."""
-    return _joined(fitted_to(photo, find_crests(thin, soft, _LEAST_BEND)))
+    return _joined(fitted_to(photo, find_crests(thin, soft, _FAINTEST, _LEAST_BEND)))
 
 
 def fitted_to(photo: Photo, crests: Crests) -> Crests:

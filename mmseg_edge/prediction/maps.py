@@ -100,14 +100,15 @@ class Prediction:
         np.minimum(thin, 1, out=thin)
         return (enlarged_lines(thin, soft, self.working[1]) if self.working else thin).view(ThinMap)
 
-    def crests(self) -> Crests:
+    def crests(self, threshold: float) -> Crests:
         """The points that strokes are traced from, as strong as in the thin map.
 
         They include those that suppression loses at corners and junctions.
         """
         traits = self.network.traits
         soft = self._at_working_size(traits.thins_sharpened)
-        crests = find_crests(fade_border(smooth(soft, 1)) if traits.nms_smooths else soft, soft)
+        strengths = fade_border(smooth(soft, 1)) if traits.nms_smooths else soft
+        crests = find_crests(strengths, soft, threshold)
         return fitted_to(self.working[1], crests) if self.working else crests
 
     def broad(self) -> Map:

@@ -39,7 +39,7 @@ def polyline(*points, shape=(40, 60)):
 @settings(max_examples=25)
 def test_a_circle_is_one_loop_within_a_fifth_of_a_pixel(x, y, radius):
     soft = ridge(np.hypot(COLUMNS - x, ROWS - y) - radius)
-    (stroke,) = trace(find_crests(soft, soft), 0.3)
+    (stroke,) = trace(find_crests(soft, soft, 0.3), 0.3)
     assert (stroke.points[0] == stroke.points[-1]).all()
     assert abs(np.hypot(*(stroke.points - (x, y)).T) - radius).max() < 0.2
     assert stroke.strength == pytest.approx(0.88, abs=0.02)
@@ -49,7 +49,7 @@ def test_a_circle_is_one_loop_within_a_fifth_of_a_pixel(x, y, radius):
 def test_crossing_lines_run_through_each_other_to_the_border(angle):
     normals = np.array([[np.cos(each), np.sin(each)] for each in (angle, angle + np.pi / 2)])
     soft = ridge(np.dstack([COLUMNS - 60.3, ROWS - 50.2]) @ normals.T).max(axis=2)
-    strokes = trace(find_crests(fade_border(soft.copy()), soft), 0.3)
+    strokes = trace(find_crests(fade_border(soft.copy()), soft, 0.3), 0.3)
     assert len(strokes) == 2
     for stroke in strokes:
         assert abs((stroke.points - (60.3, 50.2)) @ normals.T).max(axis=0).min() < 1
