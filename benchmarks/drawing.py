@@ -8,6 +8,7 @@ import numpy as np
 from mmseg_edge.apis.rendering import regions_of, strokes_of
 from mmseg_edge.drawing import draw, to_svg, trace
 from mmseg_edge.drawing.regions import Regions
+from mmseg_edge.memory import reuse_freed_memory
 from mmseg_edge.networks import open_network
 from mmseg_edge.prediction import Predictor, Sizing
 
@@ -19,6 +20,7 @@ REPEATS = (1, 1), (4, 4), (13, 12)
 
 
 def run(args: Namespace) -> None:
+    reuse_freed_memory(megabytes=2000)
     predictor = Predictor(open_network("bundled", args.device), Sizing())
     photo = mosaic(321, 481)[0]
     (prediction,) = predictor.predict([photo])

@@ -10,6 +10,8 @@ import numpy as np
 
 from mmseg_edge.io.video_writing import write_video
 from mmseg_edge.io.videos import Frame, Video, read_video
+from mmseg_edge.networks import open_network
+from mmseg_edge.prediction import Predictor, Sizing
 
 from .inputs import mosaic
 from .measuring import command, report
@@ -35,12 +37,15 @@ def run(args: Namespace) -> None:
             with read_video(clip) as video:
                 write_video(Path(folder, "copy.mp4"), ".mp4", video, "")
 
+        predictor = Predictor(open_network("bundled", args.device), Sizing())
+        stills = SAMPLES * [(scene[:, :width].copy(), None)]
         detect = partial(command, "detect", clip, "--out", out, "--device", args.device)
         jobs = {
             "decoding and encoding alone": copy,
+            "the network alone": lambda: list(predictor.stream(stills, lambda *_: None)),
             "detect": detect(),
             "detect --binary": detect("--binary"),
-            "detect --binary --size 480": detect("--binary", "--size=480"),
+            "detect --binary --size 320": detect("--binary", "--size=320"),
         }
         seconds = report(f"{SAMPLES} frames of {width} × {height}", jobs, repeats=3)
     print(f"  frames a second: {', '.join(f'{SAMPLES / each:.0f}' for each in seconds.values())}")

@@ -22,6 +22,7 @@ TINY = {
     "TEN_TIMES": (1, 1, 8, 8),
     "COUNTS": [3],
     "SAMPLES": 2,
+    "REPEATS": [(1, 2)],
     "FRAME": (40, 50),
 }
 
@@ -36,6 +37,8 @@ def in_this_process(line, **_):
 
 @pytest.mark.parametrize("name", GROUPS)
 def test_every_job_of_every_group_runs(name, data_root, monkeypatch, capsys):
+    if name == "video":
+        pytest.importorskip("av")
     monkeypatch.setenv("MMSEG_EDGE_DATA", str(data_root))
     group, measuring = (import_module(f"benchmarks.{each}") for each in (name, "measuring"))
     for constant in TINY.keys() & vars(group).keys():

@@ -3,8 +3,6 @@
 Shapes: H rows by W columns, R basins, and B borders between two of them.
 """
 
-import heapq
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,6 +14,8 @@ _FULL_SHARE, _SIZE_POWER = 0.02, 0.08
 _SLIVER = 1e-4
 # A dent in a ridge is no region: a border counts at most this many times the depth beside it.
 _MOST_OF_DEPTH = 3
+# Levels are rounded up to this many, which single precision holds exactly.
+_STEPS = 2**14
 
 
 @kernel
@@ -104,9 +104,15 @@ def merge_basins(
             degrees[region] += 1
     heirs, removals = np.arange(len(sides)), np.full(len(sides), -1)
     pairs, levels, done = np.empty((count - 1, 2), np.int64), np.empty(count - 1), 0
-    queue = [(0.0, border) for border in range(len(sides))]
-    while queue:
-        expected, border = heapq.heappop(queue)
+    # Each step of the level has a stack of borders, as a heap would not take linear time.
+    waiting, below = list(range(len(sides))), list(range(-1, len(sides) - 1))
+    tops, step = np.full(_STEPS + 1, -1), 0
+    tops[0] = len(sides) - 1
+    while step <= _STEPS:
+        if tops[step] < 0:
+            step += 1
+            continue
+        border, tops[step] = waiting[tops[step]], below[tops[step]]
         if heirs[border] != border or removals[border] >= 0:
             continue
         gone, stays = sides[border]
@@ -114,14 +120,16 @@ def merge_basins(
         mean = totals[border] / lengths[border]
         level = min(mean, _MOST_OF_DEPTH * (mean - max(floors[gone], floors[stays])))
         level *= min(share / _FULL_SHARE, 1) ** _SIZE_POWER * min(share / _SLIVER, 1)
-        # Levels change as regions grow, so the queue holds only a lower bound.
-        if level > expected:
-            heapq.heappush(queue, (level, border))
+        # Levels change as regions grow, so a border's step is only a lower bound.
+        due = min(int(np.ceil(level * _STEPS)), _STEPS)
+        if due > step:
+            _push(border, due, tops, waiting, below)
             continue
         # Moving the shorter list keeps the work near linear.
         if degrees[gone] > degrees[stays]:
             gone, stays = stays, gone
-        pairs[done, 0], pairs[done, 1], levels[done], removals[border] = gone, stays, expected, done
+        pairs[done, 0], pairs[done, 1] = gone, stays
+        levels[done], removals[border] = step / _STEPS, done
         done += 1
         areas[stays] += areas[gone]
         floors[stays] = min(floors[stays], floors[gone])
@@ -132,19 +140,27 @@ def merge_basins(
             if heirs[moved] != moved or removals[moved] >= 0:
                 continue
             other = sides[moved, 1 - side]
-            twin = between.setdefault(min(other, stays) * count + max(other, stays), moved)
-            if twin == moved:
+            key = min(other, stays) * count + max(other, stays)
+            if key not in between:
+                between[key] = moved
                 sides[moved, side] = stays
                 nexts[entry], heads[stays] = heads[stays], entry
                 degrees[stays] += 1
             else:
-                heirs[moved] = twin
+                heirs[moved] = twin = between[key]
                 totals[twin] += totals[moved]
                 lengths[twin] += lengths[moved]
-                heapq.heappush(queue, (expected, twin))
+                _push(twin, step, tops, waiting, below)
     for border in range(len(sides)):
         heir = border
         while removals[heir] < 0:
             heir = heirs[heir]
         removals[border] = removals[heir]
     return pairs, levels, removals
+
+
+@kernel
+def _push(border: int, step: int, tops: NDArray, waiting: list[int], below: list[int]) -> None:
+    below.append(tops[step])
+    tops[step] = len(waiting)
+    waiting.append(border)

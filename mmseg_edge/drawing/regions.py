@@ -21,6 +21,7 @@ _FLOOR = np.float32(0.03)
 _VALLEY_RADIUS, _VALLEY_DEPTH, _VALLEY_FLOOR = 4, 5, 0.3
 # A line lies a little beside its crest, and must top it by this factor.
 _LINE_LEAD = np.float32(1.05)
+_STRIP = 200_000
 
 
 class Regions:
@@ -40,12 +41,10 @@ class Regions:
 
     def __init__(self, soft: ArrayLike, threshold: float = 0.5, lines: Map | None = None) -> None:
         self.threshold, heights = threshold, as_strengths(soft)
-        # Between two close lines the map stays high, and would be chopped into cells.
-        hollows = np.maximum(smooth(heights, _VALLEY_RADIUS) - heights, 0)
-        heights = np.maximum(heights - _VALLEY_DEPTH * hollows, _VALLEY_FLOOR * heights)
+        heights = _deepened(heights)
         if lines is not None:
             heights = _with_crests_on(np.asarray(lines), heights)
-        heights = np.maximum(heights, _FLOOR, order="C")
+        np.maximum(heights, _FLOOR, out=heights)
         self._basins, self._areas, floors = find_basins(heights)
         lower, higher, tops = find_cracks(self._basins, heights)
         self._keys, borders = np.unique(self._key(lower, higher), return_inverse=True)
@@ -56,7 +55,6 @@ class Regions:
             self._areas.copy(),
             floors,
         )
-        self._levels = np.minimum(self._levels, 1)
 
     def cut(self, threshold: float | None = None, count: int | None = None) -> NDArray[np.int32]:
         """(H, W) region numbers, from 1 for the largest.
@@ -103,10 +101,24 @@ class Regions:
         return lower.astype(np.int64) * len(self._areas) + higher
 
 
+def _deepened(heights: Map) -> Map:
+    """Between two close lines a map stays high, and would be chopped into cells."""
+    deepened, rows = np.empty(heights.shape, np.float32), max(_STRIP // heights.shape[1], 32)
+    # A strip stays in the cache, where a whole large map would not.
+    for top in range(0, len(heights), rows):
+        above, strip = min(top, _VALLEY_RADIUS), heights[top : top + rows]
+        blurred = smooth(heights[top - above : top + rows + _VALLEY_RADIUS], _VALLEY_RADIUS)
+        hollows = np.maximum(blurred[above : above + len(strip)] - strip, 0)
+        np.maximum(
+            strip - _VALLEY_DEPTH * hollows, _VALLEY_FLOOR * strip, out=deepened[top : top + rows]
+        )
+    return deepened
+
+
 def _with_crests_on(lines: Map, small: Map) -> Map:
     """Enlarge a map to the size of the `lines`, and raise those above the ridges around them."""
     heights = np.array(Image.fromarray(small).resize(lines.shape[::-1], Image.Resampling.BICUBIC))
-    on_lines = np.divmod(np.flatnonzero(lines), lines.shape[1])
+    on_lines = np.divmod(np.flatnonzero(lines > 0), lines.shape[1])
     rows, columns = (
         ((each + 0.5) * side / large).astype(np.intp)
         for each, side, large in zip(on_lines, small.shape, lines.shape, strict=True)

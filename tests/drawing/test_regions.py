@@ -46,6 +46,12 @@ def test_cuts_are_connected_nested_and_those_of_the_ucm2(seed, height, width, th
     assert refines(theirs, cut)
 
 
+def test_strips_leave_no_trace(monkeypatch):
+    whole = Regions(hills(0, (90, 20))).ucm2()
+    monkeypatch.setattr("mmseg_edge.drawing.regions._STRIP", 1)
+    np.testing.assert_array_equal(Regions(hills(0, (90, 20))).ucm2(), whole)
+
+
 def test_a_count_gives_that_many_regions_or_all_there_are():
     regions = Regions(hills(0, (40, 40)))
     assert [regions.cut(count=each).max() for each in (1, 2, 17)] == [1, 2, 17]
@@ -77,7 +83,7 @@ def test_merging_is_that_of_searching_all_borders_each_time(seed, count):
         expected.append(level(weakest := min(pairs, key=level)))
         owners[owners == weakest[0]] = weakest[1]
     _, levels, _ = merge_basins(*map(np.copy, (sides, totals, lengths, areas, floors)))
-    np.testing.assert_allclose(levels, np.maximum.accumulate(expected))
+    np.testing.assert_allclose(levels, np.maximum.accumulate(expected), atol=2e-4)
 
 
 def test_the_strip_between_two_close_lines_is_not_chopped_into_cells():
