@@ -44,6 +44,19 @@ def test_your_own_images():
     assert (names_after(in_onnxruntime)["edges"] == edges).mean() > 0.999
 
 
+def test_drawings():
+    names = names_after(*examples("docs/drawings.md"))
+    assert len(names["strong"]) > 0
+    assert Path("all.svg").read_text().count("<path") == len(names["strokes"])
+    assert names["numbers"].max() == 12
+
+
+def test_other_libraries():
+    with_pillow, as_a_loss = map(names_after, examples("docs/other-libraries.md"))
+    assert with_pillow["scribble"].size == (640, 512)
+    assert as_a_loss["losses"][-1] < as_a_loss["losses"][0] / 4
+
+
 def test_adding_a_model(shrunk, tmp_path, monkeypatch):
     head, config, use = examples("docs/adding-a-model.md")
     Path("my_head.py").write_text(head)

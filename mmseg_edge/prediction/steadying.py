@@ -17,8 +17,9 @@ from .resizing import resize_map
 
 # Changes are judged in cells this many of the map's pixels wide, which evens out the noise.
 _CELL = 4
-# A cell moves if its colour is this many levels from when it was last renewed.
-_MOTION = 12
+# A cell moves if its colour has changed, since it was last renewed, this many times as much as
+# most cells' have. That bar stays within the range of levels.
+_MOTION, _MOTION_LEVELS = 7, (12, 22)
 # How far strengths may drift beside a cell that moves, and anywhere else.
 _DRIFT_IN_MOTION, _DRIFT_AT_REST = 0.06, 0.25
 # In cells: the network's lines are broad, and end some way from what causes them.
@@ -38,7 +39,8 @@ class Steadier:
         if self._held:
             held_strength, held_colours, held_photo = self._held
             drift = _highest_in_cells(abs(strength - held_strength))
-            moves = _around(abs(colours - held_colours).max(axis=2) > _MOTION)
+            change = abs(colours - held_colours).max(axis=2)
+            moves = _around(change > np.clip(_MOTION * np.median(change), *_MOTION_LEVELS))
             is_stale = _around(drift > np.where(moves, _DRIFT_IN_MOTION, _DRIFT_AT_REST))
             # A seam between old and new strengths would be a ridge of its own.
             share = resize_map(np.minimum(2 * smooth(is_stale.astype("f4"), 1), 1), strength.shape)

@@ -182,12 +182,12 @@ def test_no_other_video_is_replaced():
     assert len(played("b.mp4")[0]) == 3
 
 
-@pytest.mark.parametrize("size", ["auto", "120"])
-def test_noise_does_not_flicker_and_a_moving_object_leaves_no_trail(size):
+@pytest.mark.parametrize(("size", "grain"), [("auto", 4), ("120", 4), ("auto", 12)])
+def test_noise_does_not_flicker_and_a_moving_object_leaves_no_trail(size, grain):
     scene, noise = data.coffee()[::2, ::2].astype(float), np.random.default_rng(0)
     scene = np.vstack([np.full((90, 300, 3), 120), scene])
     for step in range(8):
-        frame = scene + noise.normal(0, 4, scene.shape)
+        frame = scene + noise.normal(0, grain, scene.shape)
         frame[25:60, 20 + 25 * step : 55 + 25 * step] += 40
         save(Path(f"in/{step}.png"), frame.clip(0, 255).astype(np.uint8))
     flags = f"--binary --size {size}"
