@@ -25,7 +25,7 @@ def find_basins(heights: NDArray) -> tuple[NDArray, NDArray, NDArray]:
     flat = heights.ravel()
     # A pixel holds its lowest neighbour's index or, once known, its basin's number inverted.
     basins = np.empty(rows * columns, np.int32)
-    floors = []
+    floors: list[float] = []
     for row in range(rows):
         for column in range(columns):
             here = lowest = row * columns + column
