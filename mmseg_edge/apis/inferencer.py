@@ -55,7 +55,7 @@ class EdgeInferencer:
         self.sizing = Sizing(size, None if scales is None else np.ravel(scales).tolist())
         self.network = open_network(model, device, config)
         self.detail = detail
-        self.threshold_at(detail)
+        self.network.traits.check_detail(detail)
 
     @property
     def threshold(self) -> float:

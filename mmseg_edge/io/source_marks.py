@@ -14,6 +14,7 @@ from .writing import both_ends
 
 SOURCE_KEY = "mmseg-edge:source"
 _MEBIBYTE = 1 << 20
+_FILE_MANAGERS_OWN = ".DS_Store", "Thumbs.db"
 
 
 def source_mark(image: Path) -> str:
@@ -41,7 +42,8 @@ def read_source_mark(path: Path) -> str:
     try:
         if path.is_dir():
             # Frames are a result only while nothing else lies among them.
-            marks = {read_source_mark(each) if each.is_file() else "" for each in path.iterdir()}
+            held = (each for each in path.iterdir() if each.name not in _FILE_MANAGERS_OWN)
+            marks = {read_source_mark(each) if each.is_file() else "" for each in held}
             return marks.pop() if len(marks) == 1 else ""
         if path.suffix.lower() == ".png":
             with Image.open(path, formats=["PNG"]) as image:

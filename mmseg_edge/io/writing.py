@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -40,9 +40,7 @@ def write_together(
     except OSError as error:
         raise _cannot_write(path, error) from error
     finally:
-        for each in unfinished.values():
-            with suppress(OSError):
-                each.unlink()
+        _remove(unfinished.values())
 
 
 @contextmanager
@@ -51,6 +49,7 @@ def written_whole(path: Path) -> Iterator[Path]:
     unfinished, earlier = _unfinished(path), _unfinished(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        _remove(_left_of(path))
         yield unfinished
         if path.is_dir():
             path.replace(earlier)
@@ -60,18 +59,12 @@ def written_whole(path: Path) -> Iterator[Path]:
             raise
         raise _cannot_write(path, error) from error
     finally:
-        for each in unfinished, earlier:
-            shutil.rmtree(each, ignore_errors=True)
-            with suppress(OSError):
-                each.unlink()
+        _remove([unfinished, earlier])
 
 
 def clear_unfinished(path: Path) -> None:
     """Remove what killed writers left of a file, or of all files in a folder."""
-    folder, prefix = (path, ".") if path.is_dir() else (path.parent, _prefix(path))
-    for each in folder.glob(f"{prefix}*.unfinished"):
-        shutil.rmtree(each, ignore_errors=True)
-        each.unlink(missing_ok=True)
+    _remove(path.glob(".*.unfinished") if path.is_dir() else _left_of(path))
 
 
 def has_mark(path: Path, mark: str) -> bool:
@@ -135,6 +128,16 @@ def _cannot_write(path: Path, error: OSError) -> OSError:
 
 def _unfinished(path: Path) -> Path:
     return path.with_name(f"{_prefix(path)}-{uuid.uuid4().hex}.unfinished")
+
+
+def _left_of(path: Path) -> Iterable[Path]:
+    return path.parent.glob(f"{_prefix(path)}*.unfinished")
+
+
+def _remove(paths: Iterable[Path]) -> None:
+    for each in paths:
+        with suppress(OSError):
+            shutil.rmtree(each) if each.is_dir() and not each.is_symlink() else each.unlink()
 
 
 def _prefix(path: Path) -> str:

@@ -68,7 +68,7 @@ class EdgeDetector(EncoderDecoder):
             if isinstance(head, BaseDecodeHead) and not isinstance(head, EdgeHead):
                 raise TypeError(f"EdgeDetector needs an edge head, not {type(head).__name__}")
         self.calibration = Calibration(self.decode_head.with_detail)
-        self.network().traits.threshold_at(self.test_cfg.detail)
+        self.network().traits.check_detail(self.test_cfg.detail)
         self.weights, self.strict_checkpoints = weights, strict_checkpoints
 
     def init_weights(self) -> None:

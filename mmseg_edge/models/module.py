@@ -48,7 +48,7 @@ class EdgeModule(nn.Module):
             network = torch_network(model, "cpu", config)
         self.detector, self.traits = network.detector.requires_grad_(False), network.traits
         self.detail, self.thin = detail, thin
-        self.traits.threshold_at(detail)
+        self.traits.check_detail(detail)
 
     @property
     def threshold(self) -> float:

@@ -61,7 +61,7 @@ class Prediction:
 
     def at(self, detail: float) -> "Prediction":
         """The same scores at another detail."""
-        self.network.traits.threshold_at(detail)
+        self.network.traits.check_detail(detail)
         return replace(self, detail=detail)
 
     def through(self, network: Network) -> "Prediction":

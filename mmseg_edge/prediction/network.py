@@ -48,13 +48,16 @@ class Traits:
     nms_smooths: bool = True
     nms_offset: float = 0.0
 
-    def threshold_at(self, detail: float) -> float:
-        """The threshold at a detail that the model can draw."""
+    def check_detail(self, detail: float) -> None:
+        """Refuse a detail that the model cannot draw."""
         check_detail(detail)
+        if detail != DEFAULT_DETAIL and not self.outer_thresholds:
+            raise ValueError(f"this model has no levels of detail, so it cannot draw {detail}")
+
+    def threshold_at(self, detail: float) -> float:
+        self.check_detail(detail)
         if detail == DEFAULT_DETAIL:
             return self.threshold
-        if not self.outer_thresholds:
-            raise ValueError(f"this model has no levels of detail, so it cannot draw {detail}")
         coarse, fine = self.outer_thresholds
         return float(np.interp(detail, LEVELS, [coarse, self.threshold, fine]))
 

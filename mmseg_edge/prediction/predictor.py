@@ -33,7 +33,7 @@ class Predictor:
     detail: float = DEFAULT_DETAIL
 
     def __post_init__(self) -> None:
-        self.network.traits.threshold_at(self.detail)
+        self.network.traits.check_detail(self.detail)
 
     def predict(self, photos: Sequence[Photo]) -> list[Prediction]:
         """Score (H, W, 3) RGB photos of one size as one batch."""

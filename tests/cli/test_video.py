@@ -120,7 +120,9 @@ def test_a_gif_keeps_its_delays_and_replaces_its_own_result():
 def test_a_folders_frames_are_counted_as_numbers_and_others_files_are_spared(capsys):
     for number, frame in enumerate(squares(4), 8):
         save(Path(f"in/frame {number}.png"), frame)
-    assert detect("in --out o --frames") == detect("in --out o --frames --binary") == 0
+    assert detect("in --out o --frames") == 0
+    Path("o/in/.DS_Store").touch()
+    assert detect("in --out o --frames --binary") == 0
     centres = [np.nonzero(each)[1].mean() for each in saved("o/in")]
     assert np.diff(centres) == pytest.approx([6] * 3, abs=1)
     Path("o/in/notes.txt").write_text("mine")
@@ -173,6 +175,17 @@ def test_a_full_disk_keeps_the_earlier_result(capsys):
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "cannot write b.mp4: File too large" in capsys.readouterr().err
     assert (everything(), Path("b.mp4").read_bytes()) == (["a.mp4", "b.mp4"], earlier)
+
+
+def test_the_next_run_clears_up_after_a_killed_one(monkeypatch):
+    film("a.mp4", squares(2))
+    with monkeypatch.context() as killed:
+        killed.setattr("mmseg_edge.io.writing._remove", lambda _: None)
+        killed.setattr(Path, "replace", lambda *_: None)
+        detect("a.mp4 --out o --frames")
+    assert ".unfinished" in everything()[1]
+    assert detect("a.mp4 --out o --frames") == 0
+    assert everything() == ["a.mp4", "o/a/000001.png", "o/a/000002.png"]
 
 
 def test_no_other_video_is_replaced():
