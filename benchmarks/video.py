@@ -31,11 +31,11 @@ def run(args: Namespace) -> None:
     frames = (Frame(each, step * TICK, TICK) for step, each in enumerate(pictures))
     with tempfile.TemporaryDirectory() as folder:
         clip, out = Path(folder, "clip.mp4"), Path(folder, "out")
-        write_video(clip, ".mp4", Video(frames, SAMPLES, 1 / TICK, TICK), "")
+        write_video(clip, ".mp4", Video(frames, SAMPLES, 1 / TICK, TICK))
 
         def copy() -> None:
             with read_video(clip) as video:
-                write_video(Path(folder, "copy.mp4"), ".mp4", video, "")
+                write_video(Path(folder, "copy.mp4"), ".mp4", video)
 
         predictor = Predictor(open_network("bundled", args.device), Sizing())
         stills = SAMPLES * [(scene[:, :width].copy(), None)]

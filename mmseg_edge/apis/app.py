@@ -58,7 +58,8 @@ def create_app(predictor: Predictor) -> Any:
             for old in list(photos)[:-_PHOTOS_KEPT]:
                 del photos[old]
         levels = LEVELS if traits.outer_levels else [predictor.detail]
-        return {"key": key, "thresholds": [traits.threshold_at(each) for each in levels]}
+        thresholds = [traits.threshold_at(each) for each in levels]
+        return {"key": key, "side": max(photo.shape[:2]), "thresholds": thresholds}
 
     @app.get("/photos/<key>/photo.jpg")
     def preview(key: str) -> Any:

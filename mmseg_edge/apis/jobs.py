@@ -7,20 +7,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..io import IMAGE_SUFFIXES
+from ..io.files import list_files
 from ..io.photos import list_photos
+from ..io.seals import is_changed
 from ..io.source_marks import is_mark_of, read_source_mark, source_mark
 from ..io.suffixes import VIDEO_SUFFIXES, WRITTEN_VIDEO_SUFFIXES
 from ..io.videos import is_video
 from ..io.writing import in_the_way
 
-_FILE_SUFFIXES = {*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ".gif", ".mat", ".pdf", ".svg"}
+_FILE_SUFFIXES = {*IMAGE_SUFFIXES, *VIDEO_SUFFIXES, ".gif", ".mat", ".svg"}
+# We cannot write these, but whoever names one does not mean a folder.
+_FILE_SUFFIXES |= {".ai", ".dxf", ".eps", ".gcode", ".hpgl", ".npy", ".pdf"}
 
 
 class Job(NamedTuple):
     """An image or a video, and its output.
 
     Attributes:
-        as_frames: Whether the output is a folder, with a file for each frame.
+        frame_suffix: That of each frame's file, if the output is a folder of those.
         overwrites: Whether the output may replace another source's result.
         steps_aside: Whether it has a longer name, as such a result has the usual one.
     """
@@ -28,7 +32,7 @@ class Job(NamedTuple):
     source: Path
     output: Path
     is_video: bool
-    as_frames: bool
+    frame_suffix: str
     overwrites: bool
     steps_aside: bool = False
 
@@ -36,11 +40,22 @@ class Job(NamedTuple):
         """Refuse to replace what this job may not. Give whether there is anything to replace."""
         if not self.output.exists():
             return False
-        earlier = read_source_mark(self.output)
+        if not (earlier := read_source_mark(self.output)):
+            what = "folder of nothing but frames" if self.output.is_dir() else "result"
+            raise in_the_way(self.output, what)
+        if not self.overwrites and (objection := self._objection(earlier, mark)):
+            raise FileExistsError(
+                f"{self.output} {objection}; write elsewhere, or replace it with --overwrite"
+            )
+        return True
+
+    def _objection(self, earlier: str, mark: str) -> str | None:
         # Comparing with the `mark` in hand saves hashing the source again.
-        if earlier and (self.overwrites or earlier == mark or is_mark_of(earlier, self.source)):
-            return True
-        raise in_the_way(self.output, f"result{' of this input (see --overwrite)' * bool(earlier)}")
+        if not (earlier == mark or is_mark_of(earlier, self.source)):
+            return "is the result of another input"
+        if self.output.is_dir() and not any(self.output.glob(f"*{self.frame_suffix}")):
+            return "holds frames of another kind"
+        return "has been edited since it was written" if is_changed(self.output) else None
 
 
 @dataclass(frozen=True)
@@ -79,7 +94,8 @@ def plan_jobs(
         raise ValueError(f"{folder} holds only earlier results, and no images to work on")
     if named and sources[1:]:
         raise ValueError(
-            f"{folder} is one file, but there are {len(sources)} inputs; name a folder"
+            f"{folder} is one file, but there are {len(sources)} inputs; "
+            + ("give the frames' folder as the input" if is_whole else "make --out a folder")
         )
     # Some file systems ignore letter case.
     stems = Counter(each.stem.casefold() for each in sources)
@@ -99,6 +115,13 @@ def plan_jobs(
     return list(jobs.values())
 
 
+def passed_over(inputs: Sequence[Path]) -> list[Path]:
+    """The videos in folders, which stand only for their images."""
+    folders = (each for each in inputs if each.is_dir())
+    found = (each for folder in folders for each in list_files(folder, VIDEO_SUFFIXES))
+    return [each for each in found if each not in inputs and not read_source_mark(each)]
+
+
 def _sources(path: Path, out: Path, is_whole: bool) -> list[Path]:
     if not path.is_dir():
         return [path]
@@ -110,9 +133,9 @@ def _sources(path: Path, out: Path, is_whole: bool) -> list[Path]:
 
 
 def _named_job(source: Path, outputs: Outputs) -> Job:
-    job = Job(source, outputs.path, is_video(source), False, outputs.overwrite)
+    job = Job(source, outputs.path, is_video(source), "", outputs.overwrite)
     if job.is_video and outputs.as_frames:
-        raise ValueError(f"this gives a file for each frame, so --out must be a folder: {source}")
+        raise ValueError(f"{outputs.path} must be a folder, to take a file for each frame")
     fitting = WRITTEN_VIDEO_SUFFIXES if job.is_video else (outputs.suffix,)
     if source.exists() and named_suffix(outputs.path) not in fitting:
         raise ValueError(
@@ -126,10 +149,11 @@ def _job(source: Path, outputs: Outputs, shares_stem: bool) -> Job:
     """Named by the source's stem, or else its name, or else that and the start of its hash."""
     moves, overwrite = is_video(source), outputs.overwrite
     suffix = outputs.suffix if not moves else "" if outputs.as_frames else ".mp4"
+    frame_suffix = "" if suffix else outputs.suffix
     names = [source.name] if shares_stem or source.is_dir() else [source.stem, source.name]
     for tries, name in enumerate(names):
         mark = read_source_mark(output := outputs.path / f"{name}{suffix}")
         if overwrite or not (mark and source.exists()) or is_mark_of(mark, source):
-            return Job(source, output, moves, outputs.as_frames, overwrite, tries > 0)
+            return Job(source, output, moves, frame_suffix, overwrite, tries > 0)
     output = outputs.path / f"{source.name}.{source_mark(source)[:12]}{suffix}"
-    return Job(source, output, moves, outputs.as_frames, overwrite, True)
+    return Job(source, output, moves, frame_suffix, overwrite, True)

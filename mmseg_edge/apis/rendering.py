@@ -13,6 +13,7 @@ from ..drawing.tracing import check_threshold
 from ..io import naming
 from ..io.edge_maps import png_file
 from ..io.region_files import ucm2_file
+from ..io.seals import sealed_png, sealed_svg
 from ..io.source_marks import source_note
 from ..prediction import Prediction
 from ..prediction.network import Photo
@@ -73,6 +74,7 @@ class Rendering:
         for name, kinds in _SETTINGS.items():
             if getattr(self, name) != getattr(Rendering, name) and self.kind not in kinds:
                 flags = [f"--{each}".replace("--thin", "the thin map") for each in kinds]
+                flags += ["--line-width"] * ("binary" in kinds and name != "line_width")
                 raise ValueError(f"--{name.replace('_', '-')} goes with {' or '.join(flags)}")
         if self.threshold is not None:
             with naming("--threshold"):
@@ -95,12 +97,12 @@ class Rendering:
         """The contents of the file, which records the `mark` of its source."""
         if self.kind == "svg":
             drawing = to_svg(strokes_of(prediction, self.threshold), self.line_width)
-            return f"{drawing}<!-- {source_note(mark)} -->\n".encode()
+            return sealed_svg(drawing, source_note(mark))
         if self.kind == "hierarchy":
             return ucm2_file(regions_of(prediction).ucm2(), source_note(mark))
         is_thin = self.kind in ("thin", "binary") and self.line_width is None
         picture = self.picture(prediction, photo)
-        return png_file(picture, is_thin, mark, holds_regions=self.kind == "regions")
+        return sealed_png(png_file(picture, is_thin, mark, holds_regions=self.kind == "regions"))
 
     def picture(self, prediction: Prediction, photo: Photo) -> NDArray:
         """The (H, W) levels or, for an overlay, the (H, W, 3) colours."""

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..io import decoding
+from ..io.seals import seal_video
 from ..io.source_marks import source_mark, source_note
 from ..io.video_writing import write_video
 from ..io.videos import Frame, read_video
@@ -29,7 +30,7 @@ def detect_video(predictor: Predictor, job: Job, rendering: Rendering, fps: floa
     with read_video(job.source, fps) as video, written_whole(job.output) as unfinished:
         read = tqdm(video.frames, job.source.name, video.length, False, unit="frame", disable=None)
         with read:
-            if job.as_frames:
+            if job.frame_suffix:
                 files = _finished(predictor, iter(read), partial(rendering.file, mark=mark))
                 unfinished.mkdir()
                 with closing(files):
@@ -39,7 +40,8 @@ def detect_video(predictor: Predictor, job: Job, rendering: Rendering, fps: floa
                 with closing(_finished(predictor, iter(read), rendering.picture)) as pictures:
                     frames = (frame._replace(picture=picture) for picture, frame in pictures)
                     result = video._replace(frames=frames)
-                    write_video(unfinished, job.output.suffix.lower(), result, source_note(mark))
+                    write_video(unfinished, suffix := job.output.suffix.lower(), result)
+                seal_video(unfinished, suffix, source_note(mark))
         # Again, as another command may have written there meanwhile.
         job.check_output(mark)
 

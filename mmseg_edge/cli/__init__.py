@@ -60,12 +60,18 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 @contextmanager
 def _cleaning_up_when_terminated() -> Iterator[None]:
-    """Let `kill` unwind as Ctrl-C does, so that it leaves no unfinished files or stray runs."""
+    """Let `kill` or a closed terminal unwind as Ctrl-C does, and leave no unfinished files."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Windows has no SIGHUP, and `nohup` has it ignored.
+    numbers = {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}
+    earlier = {each: signal.getsignal(each) for each in numbers}
+    for each in numbers:
+        if earlier[each] != signal.SIG_IGN:
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, earlier)
+        for each, handler in earlier.items():
+            signal.signal(each, handler)

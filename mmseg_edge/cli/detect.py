@@ -1,5 +1,6 @@
 """Detect the edges of images and videos, and save them as maps, drawings or regions."""
 
+import math
 import sys
 import warnings
 from argparse import ArgumentParser, Namespace
@@ -32,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--config", type=Path, metavar="FILE", help="build the model from this Python config")
     add("--device", help="such as cpu or cuda:1 (default: a GPU, if there is one)")
-    add("--overwrite", action="store_true", help="replace other images' earlier results too")
+    add("--overwrite", action="store_true", help="replace edited results, and other inputs', too")
 
     group = parser.add_argument_group("output (default: the thin map, bright on black)")
     kinds = group.add_mutually_exclusive_group()
@@ -59,7 +60,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("video")
     group.add_argument("--frames", action="store_true", help="write a folder of frames for each")
     group.add_argument(
-        "--fps", type=float, help="take each folder as a video's frames at this rate"
+        "--fps", type=_rate, help="take each folder as a video's frames at this rate"
     )
 
     group = parser.add_argument_group("size (the output always has the image's own)")
@@ -81,10 +82,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def _rate(text: str) -> float:
+    """Also as FFmpeg prints it: 30000/1001."""
+    frames, _, seconds = text.partition("/")
+    return float(frames) / (float(seconds or 1) or math.nan)
+
+
 def run(args: Namespace) -> None:
     with heavy_imports():
         from ..apis.detect import detect_files
-        from ..apis.jobs import Outputs, named_suffix, plan_jobs
+        from ..apis.jobs import Outputs, named_suffix, passed_over, plan_jobs
         from ..apis.rendering import Rendering
         from ..networks import open_network
         from ..prediction import MULTI_SCALE, Predictor, Sizing
@@ -97,6 +104,12 @@ def run(args: Namespace) -> None:
         raise ValueError(f"--fps must be from 0.01 to 1000, not {args.fps}")
     as_frames = args.frames or not rendering.suits_video
     outputs = Outputs(args.out, rendering.suffix, as_frames, args.overwrite)
+    if videos := passed_over(args.inputs):
+        print(
+            f"A folder stands for its images. To work on its {len(videos)} videos, name each, as "
+            f"in {videos[0].parent / f'*{videos[0].suffix}'}",
+            file=sys.stderr,
+        )
     jobs = plan_jobs(args.inputs, outputs, args.frames or args.fps is not None)
     if args.fps is not None and not any(job.source.is_dir() for job in jobs):
         raise ValueError("--fps is for a folder of frames; a video keeps its own rate")

@@ -1,12 +1,11 @@
 """Encoding frames, each at its own time."""
 
-import os
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from ..extras import import_extra
-from .videos import Frame, Video
+from .videos import LEAST_DELAY, Frame, Video
 
 # Lines a pixel wide need a finer quality than photos do.
 _H264 = "libx264", {"crf": "16", "preset": "superfast"}
@@ -21,10 +20,15 @@ _FORMATS = {
 _BT601, _LIMITED = 5, 1
 
 
-def write_video(path: Path, suffix: str, video: Video, note: str) -> None:
-    """Write the format of a `suffix`, with a `note` as its comment."""
+def write_video(path: Path, suffix: str, video: Video) -> None:
+    """Write the format of a `suffix`, whatever the path's own."""
     av, frames = import_extra("av", "video"), iter(video.frames)
     name, codec, options = _FORMATS[suffix]
+    if codec == "gif" and video.rate > 1 / LEAST_DELAY:
+        raise ValueError(
+            f"a GIF plays at most {1 / LEAST_DELAY} frames a second, not {float(video.rate):.0f}; "
+            "write an .mp4 or .webm file"
+        )
     first = next(frames)
     height, width = first.picture.shape[:2]
     durations: dict[int, int] = {}
@@ -37,7 +41,6 @@ def write_video(path: Path, suffix: str, video: Video, note: str) -> None:
 
     try:
         with av.open(f"file:{path}", "w", name) as container:
-            container.metadata["comment"] = note
             stream = container.add_stream(codec, video.rate, options)
             stream.width, stream.height = width, height
             stream.pix_fmt = _pixel_format(codec, first)
@@ -58,11 +61,6 @@ def write_video(path: Path, suffix: str, video: Video, note: str) -> None:
         if isinstance(error, OSError):
             raise
         raise ValueError(f"{codec} cannot encode {width} × {height} ({error.strerror})") from error
-    if codec == "gif":
-        # FFmpeg writes no comment here. It goes in front of the closing semicolon.
-        with path.open("r+b") as file:
-            file.seek(-1, os.SEEK_END)
-            file.write(b"!\xfe%c%b\0;" % (len(note), note.encode()))
 
 
 def _pixel_format(codec: str, frame: Frame) -> str:

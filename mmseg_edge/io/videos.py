@@ -23,9 +23,11 @@ MAX_FRAME_PIXELS = 8192 * 8192
 # FFmpeg would also take playlists, which name other files and addresses.
 _OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"}
 # Browsers show a GIF's frame for this long if it asks for less than the second.
-_USUAL_DELAY, _LEAST_DELAY = Fraction(1, 10), Fraction(2, 100)
+_USUAL_DELAY, LEAST_DELAY = Fraction(1, 10), Fraction(2, 100)
 # In seconds, beside one frame: a last packet may not say how long it lasts.
 _SLACK = 0.05
+# FFmpeg's flag on a sound file's picture.
+_COVER_ART = 1 << 10
 # In bytes. A longer stretch between two packets, where time jumps too, held frames.
 _LONGEST_HEADER = 1024
 
@@ -98,7 +100,7 @@ def _folder(folder: Path, rate: Fraction) -> Video:
 def _gif(file: Any) -> Video:
     def delay(image: Image.Image) -> Fraction:
         seconds = Fraction(round(image.info.get("duration", 0)), 1000)
-        return seconds if seconds >= _LEAST_DELAY else _USUAL_DELAY
+        return seconds if seconds >= LEAST_DELAY else _USUAL_DELAY
 
     def frames() -> Iterator[Frame]:
         start = Fraction(0)
@@ -114,7 +116,8 @@ def _gif(file: Any) -> Video:
 
 
 def _movie(container: Any) -> Video:
-    if (stream := container.streams.best("video")) is None or stream.codec_context is None:
+    stream = container.streams.best("video")
+    if not (stream and stream.codec_context) or stream.disposition & _COVER_ART:
         raise ValueError("it holds no video that can be decoded")
     # Scalers leave pixels a hair off square.
     aspect = stream.sample_aspect_ratio or 1
@@ -130,9 +133,11 @@ def _movie(container: Any) -> Video:
         start = -1 / rate
         with decoding():
             for frame in _decoded(container, stream, rate):
+                # An AVI file has only the order of decoding.
+                stamp = frame.dts if container.format.name == "avi" else frame.pts
                 if first is None:
-                    first, matrix = frame.pts or 0, frame.side_data.get("DISPLAYMATRIX")
-                stated = start + 1 / rate if frame.pts is None else (frame.pts - first) * tick
+                    first, matrix = stamp or 0, frame.side_data.get("DISPLAYMATRIX")
+                stated = start + 1 / rate if stamp is None else (stamp - first) * tick
                 start = max(stated, start + tick)
                 picture = _upright(frame.to_ndarray(format="rgb24", **size), matrix)
                 yield Frame(picture, start, frame.duration * tick or 1 / rate)

@@ -17,8 +17,8 @@ from ..prediction.sizes import scaled
 from .finishing import finish, suppressed
 from .loading import torch_network
 
-# A generator's images overshoot 1 a little. Those that pass this are levels up to 255.
-_BRIGHTEST = 16
+# A generator's images overshoot a little. Beyond this they run from -1 to 1, or up to 255.
+_DARKEST, _BRIGHTEST = -0.5, 16
 
 
 class EdgeModule(nn.Module):
@@ -103,5 +103,12 @@ class EdgeModule(nn.Module):
             raise ValueError(f"the images are on {images.device}, but the module is on {own}")
         # A compiled graph cannot branch on values.
         is_checked = len(images) and not torch._dynamo.is_compiling()
-        if not images.is_floating_point() or (is_checked and images.max() > _BRIGHTEST):
-            raise ValueError("images must be floats from 0 to 1; divide 8-bit levels by 255")
+        if not images.is_floating_point() or (is_checked and not _is_in_range(images.detach())):
+            raise ValueError(
+                "images must be floats from 0 to 1; divide 8-bit levels by 255, and take "
+                "(images + 1) / 2 of those from -1 to 1"
+            )
+
+
+def _is_in_range(images: Tensor) -> bool:
+    return not ((images < _DARKEST) | (images > _BRIGHTEST)).any()

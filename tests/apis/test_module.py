@@ -80,7 +80,9 @@ def test_odd_shapes(module, shape):
     assert ((maps >= 0) & (maps <= 1)).all()
 
 
-@pytest.mark.parametrize("images", [IMAGES[0], IMAGES.movedim(1, 3), 255 * IMAGES, IMAGES.byte()])
+@pytest.mark.parametrize(
+    "images", [IMAGES[0], IMAGES.movedim(1, 3), 255 * IMAGES, 2 * IMAGES - 1, IMAGES.byte()]
+)
 def test_other_layouts_and_ranges_are_refused(module, images):
     with pytest.raises(ValueError, match="images must be"):
         module(images)

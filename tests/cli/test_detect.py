@@ -1,5 +1,6 @@
 import errno
 import re
+import signal
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,11 +11,13 @@ from commands import REPOSITORY, run
 from disks import disk_full_after
 from downloads import save, scene
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from mmseg_edge.apis import EdgeInferencer
 from mmseg_edge.apis.jobs import Outputs, plan_jobs
 from mmseg_edge.cli import main
 from mmseg_edge.drawing import draw, to_svg
+from mmseg_edge.io.writing import written_whole
 from mmseg_edge.prediction.onnx_network import OnnxNetwork
 from mmseg_edge.prediction.predictor import photo_workers
 
@@ -81,7 +84,9 @@ def test_one_inputs_result_may_be_named():
     assert detect("in/a.png", out="new/c.png") == 0
     assert detect("b.png", out="new/c.png") == detect("in", "b.png", out="d.png") == 1
     assert detect("in", "--svg", out="d.png") == detect("in", "--soft", out="d.svg") == 1
-    assert detect("in", out="d.jpg") == detect("b.png", out="d.mp4") == 1
+    assert (
+        detect("in", out="d.jpg") == detect("in", out="d.dxf") == detect("b.png", out="d.mp4") == 1
+    )
     assert detect("in", "--overwrite", out="b.png") == detect("b.png", out="b.png") == 1
     assert Image.open("new/c.png").height == 70
     assert detect("b.png", "--overwrite", out="new/c.png") == 0
@@ -173,6 +178,40 @@ def test_only_a_photos_own_result_is_replaced(capsys):
     assert Image.open("out/a.png").height == 70
     assert detect("in", "--overwrite") == 0
     assert Image.open("out/a.png").height == 50
+
+
+@pytest.mark.parametrize("out", ["a.svg", "a.png"])
+def test_an_edited_result_is_kept_though_its_editor_kept_the_marks(out, capsys):
+    assert detect("in", out=out) == detect("in", out=out) == 0
+    if out == "a.svg":
+        Path(out).write_text(Path(out).read_text().replace("#000", "#f00"))
+    else:
+        Image.open(out).verify()
+        with Image.open(out) as picture:
+            chunks = PngInfo()
+            for item in picture.text.items():
+                chunks.add_text(*item)
+            picture.rotate(180).save(out, pnginfo=chunks)
+    edited = Path(out).read_bytes()
+    assert detect("in", out=out) == 1
+    assert "has been edited" in capsys.readouterr().err
+    assert Path(out).read_bytes() == edited
+    assert detect("in", "--overwrite", out=out) == detect("in", out=out) == 0
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_nothing_unfinished(name, monkeypatch):
+    def stopped(*_):
+        with written_whole(Path("out/a.mp4")) as unfinished:
+            unfinished.touch()
+            signal.getsignal(number)(number, None)
+
+    number = getattr(signal, name)
+    earlier = signal.signal(number, signal.SIG_DFL)
+    monkeypatch.setattr("mmseg_edge.apis.detect.detect_files", stopped)
+    with pytest.raises(SystemExit):
+        detect("in")
+    assert (signal.signal(number, earlier), names()) == (signal.SIG_DFL, [])
 
 
 def test_photos_that_begin_alike_keep_their_own_results():

@@ -1,3 +1,4 @@
+import re
 import resource
 import tracemalloc
 from fractions import Fraction
@@ -137,6 +138,7 @@ def test_drawings_of_a_video_are_a_file_for_each_frame():
     film("a.mp4", squares(2))
     assert detect("a.mp4 --out o --svg") == 0
     assert detect("a.mp4 --out b.svg") == detect("a.mp4 --out b.png") == 1
+    assert detect("a.mp4 --out o --frames") == 1
     assert everything() == ["a.mp4", "o/a/000001.svg", "o/a/000002.svg"]
 
 
@@ -186,6 +188,32 @@ def test_the_next_run_clears_up_after_a_killed_one(monkeypatch):
     assert ".unfinished" in everything()[1]
     assert detect("a.mp4 --out o --frames") == 0
     assert everything() == ["a.mp4", "o/a/000001.png", "o/a/000002.png"]
+
+
+@pytest.mark.parametrize("out", ["b.mp4", "b.webm"])
+def test_a_converted_copy_of_a_result_is_not_taken_for_it(out):
+    film("a.mp4", squares(2))
+    assert detect(f"a.mp4 --out {out}") == detect(f"a.mp4 --out {out}") == 0
+    with av.open(out) as result, av.open(f"copy-{out}", "w") as copy:
+        copy.metadata.update(result.metadata)
+        stream = copy.add_stream_from_template(result.streams.video[0])
+        for packet in filter(lambda each: each.size, result.demux()):
+            packet.stream = stream
+            copy.mux(packet)
+    assert detect(f"a.mp4 --out copy-{out} --overwrite") == 1
+
+
+def test_an_avi_files_reordered_frames_keep_their_pace():
+    film("a.avi", squares())
+    with read_video(Path("a.avi")) as video:
+        assert [each.start * NTSC for each in video.frames] == list(range(8))
+
+
+def test_a_gif_too_fast_to_play_is_refused_and_a_folders_videos_are_mentioned(capsys):
+    save(Path("in/1.png"), squares()[0])
+    film("in/a.mp4", squares(2))
+    assert detect("in --out a.gif --fps 60000/1001") == 1
+    assert re.search(r"(?s)in/\*\.mp4.*at most 50", capsys.readouterr().err)
 
 
 def test_no_other_video_is_replaced():

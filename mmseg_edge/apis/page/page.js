@@ -1,6 +1,6 @@
 const element = (id) => document.getElementById(id);
 const sliders = ["detail", "threshold", "width"].map(element);
-const [detail, threshold] = sliders;
+const [detail, threshold, width] = sliders;
 let photo, newestFile, isDrawing;
 
 function say(text, isError = false) {
@@ -30,10 +30,6 @@ function resetThreshold() {
 
 async function redraw() {
   for (const each of sliders) each.nextElementSibling.value = each.value;
-  for (const suffix of ["png", "svg"]) {
-    element(suffix).href = drawingAddress(suffix);
-    element(suffix).download = `${photo.stem}-edges.${suffix}`;
-  }
   // One request at a time: while a slider moves, only its newest value matters.
   if (isDrawing) return;
   isDrawing = true;
@@ -64,6 +60,7 @@ async function open(file) {
     detail.disabled = photo.thresholds.length === 1;
     document.querySelector("main").hidden = false;
     say(file.name);
+    width.value = Math.max(photo.side / 400, 1);
     resetThreshold();
     redraw();
   } catch (error) {
@@ -71,6 +68,17 @@ async function open(file) {
   }
 }
 
+async function download(suffix) {
+  try {
+    const href = URL.createObjectURL(await (await ask(drawingAddress(suffix))).blob());
+    Object.assign(document.createElement("a"), { href, download: `${photo.stem}-edges.${suffix}` }).click();
+    URL.revokeObjectURL(href);
+  } catch (error) {
+    say(error.message, true);
+  }
+}
+
+for (const suffix of ["png", "svg"]) element(suffix).addEventListener("click", () => download(suffix));
 detail.addEventListener("input", resetThreshold);
 for (const each of sliders) each.addEventListener("input", redraw);
 element("file").addEventListener("change", ({ target }) => {
