@@ -1,20 +1,18 @@
-"""From a thin map's crests to strokes.
+"""From an edge map's crests to strokes.
 
 Points that choose each other as neighbours form chains. Chains that point at each other are joined,
 across gaps and through junctions. The faint and the short are dropped, and an end that stops just
 before another stroke is led up to it.
 
-Lengths are in the map's pixels, and places are complex numbers. Shapes: N points, E ends.
+Lengths are in the map's pixels, and places are complex numbers.
 """
-
-import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..crests import Crests, Indices, as_complex, counted_off, find_crests
+from ..crests import Crests, Indices, as_complex, find_crests
 from ..ridges import as_strengths
+from .chains import Chains, smoothed, walk
 from .strokes import Strokes
 
 # A stroke runs on down to the threshold, if it reaches this many times that.
@@ -22,45 +20,9 @@ _HIGH = 1.15
 # A speck or spur has fewer points of its own, or spans fewer pixels even with its gaps closed.
 _FEWEST_POINTS, _LEAST_SPAN = 5, 7
 _WIDEST_GAP = 6
-# An end's heading is that of this many of its last steps.
-_RUN_UP = 4
 # The cosine of the sharpest turn into a gap. Ends that all but touch may also turn a corner.
 _SHARPEST_TURN, _TOUCHING = 0.85, 3
 _ENDS_AT_ONCE = 4096
-
-
-class _Chains(NamedTuple):
-    """Their points' numbers or places, end to end, and their counts. A loop repeats its first."""
-
-    points: NDArray
-    counts: Indices
-
-    @property
-    def first(self) -> Indices:
-        return self.counts.cumsum() - self.counts
-
-    @property
-    def last(self) -> Indices:
-        return self.counts.cumsum() - 1
-
-    def only(self, chosen: NDArray[np.bool_]) -> "_Chains":
-        return _Chains(self.points[chosen.repeat(self.counts)], self.counts[chosen])
-
-    def ends(self, places: NDArray) -> tuple[Indices, NDArray]:
-        """The (E,) indices of the open chains' ends, and their headings by each entry's place."""
-        first, last, run_up = self.first, self.last, np.minimum(self.counts - 1, _RUN_UP)
-        is_open = np.tile(self.points[first] != self.points[last], 2)
-        ends, behind = np.r_[first, last][is_open], np.r_[first + run_up, last - run_up][is_open]
-        headings = places[ends] - places[behind]
-        return ends, headings / np.maximum(abs(headings), 1e-9)
-
-    def extended(self, ends: Indices, points: NDArray) -> "_Chains":
-        """With a further point at each of these ends."""
-        owners = np.searchsorted(self.last, ends)
-        # Where one chain stops and the next starts, the first one's point must go in first.
-        order, at = np.argsort(ends), ends + (ends == self.last[owners])
-        counts = self.counts + np.bincount(owners, minlength=len(self.counts))
-        return _Chains(np.insert(self.points, at[order], points[order]), counts)
 
 
 def trace(edges: Crests | ArrayLike, threshold: float) -> Strokes:
@@ -78,8 +40,8 @@ def trace(edges: Crests | ArrayLike, threshold: float) -> Strokes:
     own, following = np.arange(len(places)), crests.following
     is_mutual = (following[:, following] == own).any(axis=0) & (following != own)
     links = np.where(is_mutual, following, -1)
-    _join_ends(_walk(links), links, crests, places)
-    chains = _walk(links)
+    _join_ends(walk(links), links, crests, places)
+    chains = walk(links)
 
     strengths = crests.strengths[chains.points]
     peaks, totals = (each.reduceat(strengths, chains.first) for each in (np.maximum, np.add))
@@ -90,8 +52,8 @@ def trace(edges: Crests | ArrayLike, threshold: float) -> Strokes:
     chains = _led_up(chains.only(chosen), crests, places)
     is_long = _spans(chains, crests) >= _LEAST_SPAN
     chains, means = chains.only(is_long), means[is_long]
-    lines = _led_out(_Chains(as_complex(crests.places[chains.points, ::-1]), chains.counts), crests)
-    points, counts = _smoothed(lines, crests.zoom.mean())
+    lines = _led_out(Chains(as_complex(crests.places[chains.points, ::-1]), chains.counts), crests)
+    points, counts = smoothed(lines, crests.zoom.mean())
     return Strokes(np.c_[points.real, points.imag], counts, means, crests.shape)
 
 
@@ -103,28 +65,6 @@ def _crests_of(thin_map: ArrayLike, threshold: float) -> Crests:
 def check_threshold(threshold: float) -> None:
     if not 0 < threshold <= 1:
         raise ValueError(f"the threshold must be above 0 and at most 1, not {threshold}")
-
-
-def _walk(links: Indices) -> _Chains:
-    """Follow (2, N) mutual links, which are -1 where there is none."""
-    degrees = (links >= 0).sum(axis=0)
-    # From one of a point's links, their sum gives the other.
-    sums, firsts = links.sum(axis=0).tolist(), links.max(axis=0).tolist()
-    is_new = [True] * len(sums)
-    points: list[int] = []
-    stops = []
-    # The ends come first. What is left after them are loops.
-    for start in np.r_[np.flatnonzero(degrees == 1), np.flatnonzero(degrees == 2)].tolist():
-        if is_new[start]:
-            points.append(start)
-            is_new[start], before, here = False, start, firsts[start]
-            while here >= 0:
-                points.append(here)
-                if here == start:
-                    break
-                is_new[here], before, here = False, here, sums[here] - before
-            stops.append(len(points))
-    return _Chains(np.array(points, np.intp), np.diff(np.array([0, *stops])))
 
 
 def _near(crests: Crests, points: Indices, others: Indices) -> tuple[Indices, Indices]:
@@ -147,7 +87,7 @@ def _cosines(steps: NDArray, headings: NDArray) -> NDArray:
     return (steps * headings.conj()).real / np.maximum(abs(steps), 1e-9)
 
 
-def _join_ends(chains: _Chains, links: Indices, crests: Crests, places: NDArray) -> None:
+def _join_ends(chains: Chains, links: Indices, crests: Crests, places: NDArray) -> None:
     """Link pairs of ends in place, the nearest and straightest first."""
     ends, headings = chains.ends(places[chains.points])
     ends = chains.points[ends]
@@ -167,7 +107,7 @@ def _join_ends(chains: _Chains, links: Indices, crests: Crests, places: NDArray)
     links[links[:, joined].argmin(axis=0), joined] = list(partners.values())
 
 
-def _led_up(chains: _Chains, crests: Crests, places: NDArray) -> _Chains:
+def _led_up(chains: Chains, crests: Crests, places: NDArray) -> Chains:
     """Extend each end to a stroke that lies just ahead. Suppression breaks lines there."""
     ends, headings = chains.ends(places[chains.points])
     end, other = _near(crests, chains.points[ends], chains.points)
@@ -184,14 +124,14 @@ def _led_up(chains: _Chains, crests: Crests, places: NDArray) -> _Chains:
     return chains.extended(ends[is_needed], targets[is_needed])
 
 
-def _spans(chains: _Chains, crests: Crests) -> Indices:
+def _spans(chains: Chains, crests: Crests) -> Indices:
     """The longer side of the box around each chain."""
     pixels = crests.pixels[chains.points]
     lowest, highest = (each.reduceat(pixels, chains.first) for each in (np.minimum, np.maximum))
     return (highest - lowest).max(axis=1) + 1
 
 
-def _led_out(lines: _Chains, crests: Crests) -> _Chains:
+def _led_out(lines: Chains, crests: Crests) -> Chains:
     """Extend the ends that are about to leave the image, as the thin map fades there."""
     corner = complex(crests.shape[1] - 1, crests.shape[0] - 1)
 
@@ -205,27 +145,3 @@ def _led_out(lines: _Chains, crests: Crests) -> _Chains:
     is_out = ahead != inside(ahead)
     leaving = np.flatnonzero(is_out[:, -1])
     return lines.extended(ends[leaving], inside(ahead[leaving, is_out[leaving].argmax(axis=1)]))
-
-
-def _smoothed(lines: _Chains, spacing: float) -> _Chains:
-    """Smooth, with points about a pixel apart. Each depends only on those near it."""
-    # Halving the spacing in stages rounds off a small map's kinks, at any zoom.
-    for stage in range(max(math.ceil(math.log2(spacing)), 0) + 1):
-        lines = _subdivided(lines, max(spacing / 2**stage, 1))
-        points, first, last = lines.points, lines.first, lines.last
-        before, after = np.arange(len(points)) - 1, np.arange(len(points)) + 1
-        is_loop = points[first] == points[last]
-        for ends in first, last:
-            before[ends] = np.where(is_loop, last - 1, ends)
-            after[ends] = np.where(is_loop, first + 1, ends)
-        lines = lines._replace(points=(points[before] + points[after] + 2 * points) / 4)
-    return lines
-
-
-def _subdivided(lines: _Chains, spacing: float) -> _Chains:
-    steps = np.roll(lines.points, -1) - lines.points
-    steps[lines.last] = 0
-    parts = np.rint(abs(steps) / spacing).astype(np.intp).clip(1)
-    starts, along = counted_off(parts)
-    points = lines.points[starts] + (steps / parts)[starts] * along
-    return _Chains(points, np.add.reduceat(parts, lines.first))

@@ -19,6 +19,7 @@ from mmseg.apis import inference_model, init_model
 
 from mmseg_edge.apis import EdgeInferencer, export_model
 from mmseg_edge.cli import main
+from mmseg_edge.drawing import draw
 from mmseg_edge.io.photos import read_photo
 from mmseg_edge.paths import configs_folder, packaged
 from mmseg_edge.prediction import sizes
@@ -164,7 +165,7 @@ def test_every_interface_draws_the_same_detail(tmp_path, monkeypatch):
         assert_same_lines(edges, inferencer(image))
         assert inferencer.threshold == pytest.approx(np.interp(detail, (0, 0.5, 1), thresholds))
         is_drawn = detected(Path("a.png"), "bundled", "--binary", flags[1]) > 0
-        assert np.mean(is_drawn != (edges >= inferencer.threshold)) < 0.001
+        assert np.mean(is_drawn != (draw(inferencer.strokes(image)) > 0)) < 0.001
         maps.append(soft)
     assert all(np.abs(first - second).max() > 0.02 for first, second in pairwise(maps))
     for flags in ["--detail=1.5"], ["--detail=1", "--model=pico"]:
