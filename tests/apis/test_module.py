@@ -48,6 +48,16 @@ def test_any_type_keeps_its_precision(module, dtype):
     assert torch.autograd.grad(maps.sum(), images)[0].abs().max() > 0
 
 
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_it_gives_maps_and_gradients_on_a_gpu(module):
+    images = IMAGES.cuda().requires_grad_()
+    maps = EdgeModule().cuda()(images)
+    torch.testing.assert_close(maps.cpu(), module(IMAGES), atol=0.02, rtol=0)
+    assert torch.autograd.grad(maps.sum(), images)[0].abs().max() > 0
+
+
+@pytest.mark.skipif(torch.__version__ < "2.4", reason="the stand-in needs PyTorch 2.4")
 def test_it_runs_on_another_device(module):
     moved, expected = EdgeModule(), module(IMAGES)
     with second_device():
