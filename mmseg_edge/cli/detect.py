@@ -106,7 +106,7 @@ def run(args: Namespace) -> None:
     outputs = Outputs(args.out, rendering.suffix, as_frames, args.overwrite)
     if videos := passed_over(args.inputs):
         print(
-            f"A folder stands for its images. To work on its {len(videos)} videos, name each, as "
+            "A folder stands for its images. To work on its videos, name each, as "
             f"in {videos[0].parent / f'*{videos[0].suffix}'}",
             file=sys.stderr,
         )
