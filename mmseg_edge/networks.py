@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .extras import has_training_extra
-from .paths import BUNDLED, model_path
+from .paths import BUNDLED, is_onnx_file, model_path
 from .prediction import Network
 
 # NVIDIA's driver, AMD's, and either's under Windows' Linux.
@@ -17,7 +17,7 @@ _GPU_DRIVERS = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
 def open_network(model: Any, device: Any = None, config: str | Path | None = None) -> Network:
     """The network of a model's name or file, or of a built detector, which is copied."""
     device = str(device) if device is not None else None
-    is_onnx = isinstance(model, str | Path) and Path(model).suffix.lower() == ".onnx"
+    is_onnx = is_onnx_file(model)
     if is_onnx and config:
         raise ValueError("an .onnx file holds its whole model, and takes no config")
     if is_onnx or (model == BUNDLED and not config and not _pytorch_has_gpu(device)):

@@ -23,6 +23,11 @@ def packaged(name: str, suffix: str = ".safetensors") -> Path:
     return Path(__file__).resolve().with_name(name + suffix)
 
 
+def is_onnx_file(model: object) -> bool:
+    """Whether a model is given as the path of an exported graph."""
+    return isinstance(model, str | Path) and Path(model).suffix.lower() == ".onnx"
+
+
 def model_path(model: str | Path) -> Path:
     """The file of a model's name, or the file that is named. It must exist."""
     path = packaged(model) if model in NAMED_MODELS else Path(model).expanduser()

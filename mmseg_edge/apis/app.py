@@ -11,6 +11,7 @@ from typing import Any
 from PIL import Image
 
 from ..extras import import_extra
+from ..io import decoding
 from ..io.photos import decode_photo
 from ..io.source_marks import mark_of_contents
 from ..prediction import Prediction, Predictor
@@ -51,7 +52,8 @@ def create_app(predictor: Predictor) -> Any:
     @app.put("/photos")
     def add_photo() -> Any:
         contents = request.get_data()
-        photo = decode_photo(io.BytesIO(contents))
+        with decoding():
+            photo = decode_photo(io.BytesIO(contents))
         with adding:
             key = secrets.token_urlsafe()
             photos[key] = predictor.predict([photo])[0], photo, mark_of_contents(contents)

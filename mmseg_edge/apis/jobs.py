@@ -11,7 +11,8 @@ from ..io.files import list_files
 from ..io.photos import list_photos
 from ..io.seals import is_changed
 from ..io.source_marks import is_mark_of, read_source_mark, source_mark
-from ..io.suffixes import VIDEO_SUFFIXES, WRITTEN_VIDEO_SUFFIXES
+from ..io.suffixes import VIDEO_SUFFIXES
+from ..io.video_writing import WRITTEN_VIDEO_SUFFIXES
 from ..io.videos import is_video
 from ..io.writing import in_the_way
 

@@ -13,6 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ..io import check_sizes_agree, naming
+from ..io.files import check_folders
 from ..io.label_folders import pair_with_labels
 from ..io.region_files import as_region_numbers, as_ucm2, read_regions, read_segmentations
 from ..threads import in_threads
@@ -65,9 +66,7 @@ def evaluate_region_folders(
         with naming(files[0]):
             return _measure(found, drawn)
 
-    for folder in regions, labels:
-        if not Path(folder).is_dir():
-            raise ValueError(f"{folder} is not a folder")
+    check_folders(regions, labels)
     pairs = pair_with_labels(Path(regions), (".mat", ".png"), Path(labels), only)
     return _pooled(list(in_threads(measure, pairs, workers)))
 

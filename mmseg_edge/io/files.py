@@ -31,6 +31,12 @@ def normalized(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def check_folders(*folders: str | Path) -> None:
+    for folder in folders:
+        if not Path(folder).is_dir():
+            raise ValueError(f"{folder} is not a folder")
+
+
 def list_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """A folder's files that have one of the lower-case `suffixes`, hidden ones aside."""
     paths = (path for path in sorted(folder.iterdir()) if path.suffix.lower() in suffixes)

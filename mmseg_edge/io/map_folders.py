@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .annotations import check_sizes_agree
 from .edge_maps import MARK, read_stored_map
 from .encoding import Encoding, Look
-from .files import naming, normalized
+from .files import check_folders, naming, normalized
 from .label_folders import pair_with_labels
 from .labels import Labels
 from .suffixes import MAP_SUFFIXES
@@ -36,9 +36,7 @@ class MapFolder:
         encoding: Encoding,
         only: Collection[str] | None = None,
     ) -> None:
-        for folder in maps, labels:
-            if not Path(folder).is_dir():
-                raise ValueError(f"{folder} is not a folder")
+        check_folders(maps, labels)
         self.encoding = encoding
         pairs = pair_with_labels(Path(maps), MAP_SUFFIXES, Path(labels), only)
         self.files = {normalized(path.stem): (path, each) for path, each in pairs}

@@ -1,6 +1,5 @@
 """Photos as people save them, as upright (H, W, 3) RGB arrays of 8 bits."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -29,15 +28,13 @@ def list_photos(folder: Path) -> list[Path]:
 
 def read_photo(path: Path) -> NDArray[np.uint8]:
     """Read an image file. One past the size limit is refused before it is decoded."""
-    with naming(path), ExitStack() as opened:
-        with decoding():
-            file = opened.enter_context(path.open("rb"))
+    with naming(path), decoding(), path.open("rb") as file:
         return decode_photo(file)
 
 
 def decode_photo(file: BinaryIO) -> NDArray[np.uint8]:
-    """`read_photo` for an open file."""
-    with decoding(), _open(file) as image:
+    """`read_photo` for an open file. Call it inside `decoding`."""
+    with _open(file) as image:
         check_size(image.height, image.width, MAX_PHOTO_PIXELS)
         # A phone's JPEG may carry a preview or a depth map as a second frame.
         if image.format != "MPO" and (frames := getattr(image, "n_frames", 1)) > 1:

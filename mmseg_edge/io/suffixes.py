@@ -11,4 +11,3 @@ MAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".npy", ".mat"
 LABEL_SUFFIXES = (".mat", ".png", ".tif", ".tiff", ".bmp", ".gif", ".npy")
 KNOWN_SUFFIXES = {*PHOTO_SUFFIXES, *MAP_SUFFIXES, *LABEL_SUFFIXES, ".pbm", ".npz"}
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi")
-WRITTEN_VIDEO_SUFFIXES = (".mp4", ".mov", ".webm", ".gif")

@@ -16,6 +16,7 @@ _FORMATS = {
     ".webm": ("webm", *_VP9),
     ".gif": ("gif", "gif", {}),
 }
+WRITTEN_VIDEO_SUFFIXES = tuple(_FORMATS)
 # FFmpeg's numbers for BT.601's colours, and for the range of levels that players expect.
 _BT601, _LIMITED = 5, 1
 

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from ..paths import BUNDLED
+from ..paths import BUNDLED, is_onnx_file
 from ..prediction.detail import DEFAULT_DETAIL, blend
 from ..prediction.sizes import scaled
 from .finishing import finish, suppressed
@@ -41,7 +41,7 @@ class EdgeModule(nn.Module):
         config: str | Path | None = None,
     ) -> None:
         super().__init__()
-        if isinstance(model, str | Path) and Path(model).suffix.lower() == ".onnx":
+        if is_onnx_file(model):
             raise ValueError("an .onnx file has no gradients; give a .safetensors file instead")
         # Building draws random weights, which must not change the caller's random numbers.
         with torch.random.fork_rng([]):
